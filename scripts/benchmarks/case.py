@@ -1,0 +1,67 @@
+"""A case folder: one workload at one size, as a baseline sees it. baselines/case.hpp is the C++ side.
+
+Every input, scalars included, is a file of raw doubles, NAME.f64. A baseline advances in chunks of
+`chunk_steps` steps. After `check_chunks` of them it keeps the fields of the `checked_runs`. It then takes
+`samples` timings of at least about `sample_seconds` each. It leaves their median, in run-steps per second,
+in rate.f64 and the fields in fields.f64.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.schemes import Array, Inputs
+
+CHUNK_STEPS = 100
+CHECK_STEPS = 400
+SAMPLES = 3
+SAMPLE_SECONDS = 0.1
+
+
+def checked_runs(runs: int) -> list[int]:
+    return sorted({0, runs // 2, runs - 1})
+
+
+@dataclass(frozen=True)
+class Case:
+    folder: Path
+
+    def create(self, scheme: str, runs: int, points: int, inputs: Inputs) -> None:
+        (self.folder / "scheme.txt").write_text(scheme)
+        protocol: Inputs = {
+            "runs": runs,
+            "points": points,
+            "checked_runs": np.array(checked_runs(runs), dtype=np.float64),
+            "chunk_steps": CHUNK_STEPS,
+            "check_chunks": CHECK_STEPS // CHUNK_STEPS,
+            "samples": SAMPLES,
+            "sample_seconds": SAMPLE_SECONDS,
+        }
+        for name, values in (protocol | inputs).items():
+            self.write(name, values)
+
+    def scheme(self) -> str:
+        return (self.folder / "scheme.txt").read_text()
+
+    def write(self, name: str, values: Array | float) -> None:
+        np.ascontiguousarray(values, dtype=np.float64).tofile(self._file(name))
+
+    def array(self, name: str) -> Array:
+        return np.fromfile(self._file(name), dtype=np.float64)
+
+    def number(self, name: str) -> float:
+        return float(self.array(name)[0])
+
+    def count(self, name: str) -> int:
+        return int(self.number(name))
+
+    def take_answer(self) -> tuple[float, Array]:
+        """Removes the rate and fields it returns, so that they cannot pass for the next baseline's."""
+        answer = self.number("rate"), self.array("fields").reshape(-1, self.count("points"))
+        self._file("rate").unlink()
+        self._file("fields").unlink()
+        return answer
+
+    def _file(self, name: str) -> Path:
+        return self.folder / f"{name}.f64"
