@@ -1,0 +1,30 @@
+// What NVRTC and the system compiler spell differently.
+#pragma once
+
+#ifdef __CUDACC__
+#define GS_FN __forceinline__
+#define GS_INLINE
+#define GS_UNROLL _Pragma("unroll")
+#define GS_ROLLED _Pragma("unroll 1")
+#else
+#define GS_FN inline __attribute__((always_inline))
+#define GS_INLINE __attribute__((always_inline))
+#define GS_UNROLL _Pragma("GCC unroll 64")
+#define GS_ROLLED _Pragma("GCC unroll 1")
+#endif
+
+namespace gs {
+
+// Calls body(0) .. body(Count - 1). Only an unrolled loop can index registers; a rolled one compiles faster.
+template <int Count, bool Unrolled = true, class Body>
+GS_FN void repeat(Body body) {
+  if constexpr (Unrolled) {
+    GS_UNROLL
+    for (int i = 0; i < Count; ++i) body(i);
+  } else {
+    GS_ROLLED
+    for (int i = 0; i < Count; ++i) body(i);
+  }
+}
+
+}  // namespace gs

@@ -1,0 +1,53 @@
+// The classical Runge-Kutta scheme, written in its stage values:
+//     a = u + h/2 f(u),   b = u + h/2 f(a),   c = u + h f(b),   next u = u + (a + 2 b + c - 4 u)/3 + h/6 f(c).
+// Each line is one call of Model::stage.
+#pragma once
+
+#include "integrate/difference_space.hpp"
+#include "integrate/leg.hpp"
+
+namespace gs {
+
+template <class Model>
+class Rk4 {
+ public:
+  using Shared = DifferenceSpace::Shared;
+
+  GS_FN Rk4(Shared& shared, const Arguments& arguments, int pack) : space(shared, arguments, pack) {}
+
+  DifferenceSpace space;
+
+  GS_FN void prepare(Wide /*step*/) {}
+
+  GS_FN Real advance(const Leg& leg) {
+    GS_ROLLED
+    for (int n = 0; n < leg.steps; ++n) {
+      space.base = space.state;
+      Values gain;
+      repeat<4, Model::kShortRate>([&](int stage) GS_INLINE {
+        space.weight = as<Real>(leg.step * (stage < 2 ? 0.5 : stage == 2 ? 1.0 : 1.0 / 6));
+        space.time = leg.time_after(n + 0.5 * ((stage + 1) / 2));
+        space.expose_state();
+        Model::stage(space, [&](Point at, int /*n*/, Real value) GS_INLINE { space.state(at) = value; });
+        space.time = leg.time_after(n + (stage < 2 ? 0.5 : 1.0));
+        space.template fix_ends<Model>(space.state);
+        gather(stage, gain);
+      });
+    }
+    return as<Real>(1);
+  }
+
+ private:
+  GS_FN void gather(int stage, Values& gain) {
+    if (stage == 0) {
+      space.each_point([&](Point at) GS_INLINE { gain(at) = space.state(at) - 2 * space.base(at); });
+    } else if (stage == 1) {
+      space.each_point([&](Point at) GS_INLINE { gain(at) += 2 * (space.state(at) - space.base(at)); });
+    } else if (stage == 2) {
+      space.each_point(
+          [&](Point at) GS_INLINE { space.base(at) += Scalar(1.0 / 3) * (gain(at) + space.state(at)); });
+    }
+  }
+};
+
+}  // namespace gs

@@ -1,0 +1,120 @@
+// What generated code sees of a pack of runs, whatever the discretisation: constants, time, the points, and sums
+// over them. The generated head defines kConstants and kUnrolled.
+#pragma once
+
+#include "core/team.hpp"
+#include "integrate/arguments.hpp"
+
+namespace gs {
+
+struct Point {
+  int lane, slot;
+};
+
+// One number for each point; or, two by two, for each mode.
+struct Values {
+  PerLane<Real[kPerLane]> cells;
+  GS_FN Real& operator()(Point at) { return cells[at.lane][at.slot]; }
+  GS_FN Real operator()(Point at) const { return cells[at.lane][at.slot]; }
+};
+
+// The same in device memory.
+class StoredValues {
+ public:
+  GS_FN StoredValues(void* array, long long number)
+      : first_(static_cast<Real*>(array) + number * (kPerLane * kLanes)) {}
+  GS_FN Real& operator()(Point at) const { return first_[at.slot * kLanes + at.lane]; }
+
+ private:
+  Real* first_;
+};
+
+// How much of a field the grid fails to resolve, in the field's units, and whether it has a kink or a jump.
+struct Roughness {
+  Real unresolved;
+  Real abrupt;
+};
+
+// Layout gives index(at), the point in a slot, and is_point(at), which is false where a slot is left empty.
+template <class Layout>
+class Space : public Layout {
+ public:
+  GS_FN Space(const Arguments& arguments, int pack) : arguments_(arguments), pack_(pack) {}
+
+  // Called before each use, not once, so that constants do not sit in registers while they are not needed.
+  GS_FN void load_constants() {
+    repeat<kConstants>([&](int n) GS_INLINE {
+      const double* row = arguments_.constants + static_cast<long long>(n) * arguments_.runs;
+      constants_[n] = reinterpret_cast<const Wide*>(row)[pack_];
+    });
+  }
+
+  GS_FN Wide constant(int n) const { return constants_[n]; }
+  GS_FN StoredValues table(int n) const {
+    return {arguments_.tables, static_cast<long long>(n) * (arguments_.runs / kWidth) + pack_};
+  }
+
+  // Empty slots are visited too.
+  template <class Visit>
+  GS_FN static void each_point(Visit visit) {
+    team::local([&](int lane) GS_INLINE {
+      repeat<kPerLane, kUnrolled>([&](int slot) GS_INLINE { visit(Point{lane, slot}); });
+    });
+  }
+
+  template <class Term>
+  GS_FN static Wide sum(Term term) {
+    return reduce(
+        Wide{}, [](Wide a, Wide b) GS_INLINE { return a + b; },
+        [&](Point at) GS_INLINE { return as<Wide>(term(at)); });
+  }
+
+  template <class Term>
+  GS_FN static auto max(Term term) {
+    using T = decltype(term(Point{}));
+    return reduce(
+        as<T>(not_a_number()), [](T a, T b) GS_INLINE { return fn::max(a, b); }, term);
+  }
+
+  // The index of the first largest term.
+  template <class Term>
+  GS_FN static Wide index_of_max(Term term) {
+    PerLane<Wide[kPerLane]> terms;
+    const Wide largest = max([&](Point at) GS_INLINE { return terms[at.lane][at.slot] = as<Wide>(term(at)); });
+    return -max([&](Point at) GS_INLINE {
+      return terms[at.lane][at.slot] == largest ? as<Wide>(-Layout::index(at)) : as<Wide>(not_a_number());
+    });
+  }
+
+  GS_FN static Real size_of(const Values& values) {
+    return max([&](Point at) GS_INLINE { return fn::abs(values(at)); });
+  }
+
+  GS_FN static Real is_finite(const Values& values) {
+    const Real total = reduce(
+        Real{}, [](Real a, Real b) GS_INLINE { return a + b; },
+        [&](Point at) GS_INLINE { return values(at) * Scalar(0); });
+    return fn::equal(total, Real{});
+  }
+
+  Wide time{};
+
+ private:
+  template <class T, class Combine, class Term>
+  GS_FN static T reduce(T neutral, Combine combine, Term term) {
+    return team::reduce(combine, [&](int lane) GS_INLINE {
+      T result = neutral;
+      repeat<kPerLane, kUnrolled>([&](int slot) GS_INLINE {
+        const T value = term(Point{lane, slot});
+        result = combine(result, Layout::is_point(Point{lane, slot}) ? value : neutral);
+      });
+      return result;
+    });
+  }
+
+  const Arguments& arguments_;
+  int pack_;
+  Wide constants_[kConstants];
+};
+
+}  // namespace gs

@@ -1,0 +1,94 @@
+#include "device/cpu.hpp"
+
+#include <sys/mman.h>
+
+#include <cstring>
+
+#include "device/cache.hpp"
+#include "device/headers.hpp"
+#include "device/shared_library.hpp"
+#include "device/system_compiler.hpp"
+#include "device/workers.hpp"
+#include "support/files.hpp"
+
+namespace gpusolve {
+namespace {
+
+constexpr std::size_t kMemoryBytes = 384 << 20;
+constexpr int kGroupsPerThread = 8;
+constexpr double kPointStepsPerThreadSecond = 1e8;
+
+// A file in memory can be loaded even where home and /tmp forbid running programs.
+Descriptor file_in_memory(const std::string& bytes) {
+  Descriptor file(memfd_create("gpusolve-kernel", MFD_CLOEXEC));
+  if (!file.is_open() || !write_at(file.number(), 0, bytes)) throw MachineFailure("cannot load a kernel: {}", system_error_text());
+  return file;
+}
+
+class CpuKernel : public Kernel {
+ public:
+  CpuKernel(const std::string& machine_code, Workers& workers)
+      : file_(file_in_memory(machine_code)),
+        library_(fmt::format("/proc/self/fd/{}", file_.number()), "a kernel"),
+        entry_(library_.find<void(const void*, int)>("gs_kernel")),
+        workers_(workers) {}
+  ~CpuKernel() override { library_.unload(); }
+
+  void run(const void* arguments, long long groups, int /*threads_per_group*/) override {
+    workers_.run(groups, [&](long long group) { entry_(arguments, static_cast<int>(group)); });
+  }
+
+ private:
+  Descriptor file_;  // stays open, since the loader knows a library by its path
+  SharedLibrary library_;
+  void (*entry_)(const void*, int);
+  Workers& workers_;
+};
+
+class Cpu : public Device {
+ public:
+  explicit Cpu(int threads) : threads_(threads), workers_(threads) {}
+
+  std::string name() const override {
+    return fmt::format("CPU ({} thread{}, {}-bit vectors)", threads_, threads_ == 1 ? "" : "s", 8 * compiler_.vector_bytes());
+  }
+
+  Target target() const override { return {.vector_bytes = compiler_.vector_bytes()}; }
+
+  std::string compile(const std::string& source) const override {
+    const std::string whole = with_headers(source);
+    return cache_.get(compiler_.identity() + whole, [&] { return compiler_.compile(whole); });
+  }
+
+  void start() override {}
+
+  Capacity capacity() const override {
+    return {static_cast<long long>(threads_) * kGroupsPerThread, kMemoryBytes, threads_ * kPointStepsPerThreadSecond};
+  }
+
+  std::unique_ptr<Kernel> load(const std::string& machine_code) override {
+    return std::make_unique<CpuKernel>(machine_code, workers_);
+  }
+
+  Memory allocate(std::size_t bytes) override {
+    // The widest pack is two vectors: the doubles that go with a vector of floats.
+    constexpr std::align_val_t kAlignment{128};
+    return {static_cast<std::byte*>(operator new(bytes, kAlignment)), [](std::byte* memory) { operator delete(memory, kAlignment); }};
+  }
+
+  void upload(void* to, const void* from, std::size_t bytes) override { std::memcpy(to, from, bytes); }
+  void download(void* to, const void* from, std::size_t bytes) override { std::memcpy(to, from, bytes); }
+  Memory allocate_staging(std::size_t bytes) override { return allocate(bytes); }
+
+ private:
+  int threads_;
+  SystemCompiler compiler_;
+  Cache cache_ = Cache::of_user();
+  Workers workers_;
+};
+
+}  // namespace
+
+std::unique_ptr<Device> open_cpu(int threads) { return std::make_unique<Cpu>(threads > 0 ? threads : available_threads()); }
+
+}  // namespace gpusolve

@@ -1,0 +1,56 @@
+// A GPU or the CPU, behind one interface. Every call may be made from any thread.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <string>
+
+namespace gpusolve {
+
+// What a generated kernel is fitted to.
+struct Target {
+  bool is_gpu = false;
+  int vector_bytes = 0;          // of the CPU
+  std::size_t shared_bytes = 0;  // the most that a GPU block may have
+};
+
+// How much work keeps a device busy, and how much fits.
+struct Capacity {
+  long long busy_lanes;  // GPU threads, or CPU groups
+  std::size_t memory_bytes;
+  double point_steps_per_second;  // roughly; it sizes the first slice of work
+};
+
+using Memory = std::unique_ptr<std::byte, std::function<void(std::byte*)>>;
+
+class Kernel {
+ public:
+  virtual ~Kernel() = default;
+  // Returns when the kernel has ended.
+  virtual void run(const void* arguments, long long groups, int threads_per_group) = 0;
+};
+
+class Device {
+ public:
+  virtual ~Device() = default;
+
+  virtual std::string name() const = 0;
+  virtual Target target() const = 0;
+
+  // Machine code for a source that may include the headers of kernels/. This does not wait for start().
+  virtual std::string compile(const std::string& source) const = 0;
+
+  // The slow part of opening a device. The calls below need it done.
+  virtual void start() = 0;
+  virtual Capacity capacity() const = 0;
+  virtual std::unique_ptr<Kernel> load(const std::string& machine_code) = 0;
+  virtual Memory allocate(std::size_t bytes) = 0;
+  virtual void upload(void* to, const void* from, std::size_t bytes) = 0;
+  // Does not wait for a kernel that another thread is running.
+  virtual void download(void* to, const void* from, std::size_t bytes) = 0;
+  // Host memory that downloads reach fastest.
+  virtual Memory allocate_staging(std::size_t bytes) = 0;
+};
+
+}  // namespace gpusolve

@@ -1,0 +1,203 @@
+#include "device/gpu.hpp"
+
+#include <array>
+#include <bit>
+#include <future>
+
+#include "device/cache.hpp"
+#include "device/cuda_driver.hpp"
+#include "device/headers.hpp"
+#include "support/console.hpp"
+
+namespace gpusolve {
+namespace {
+
+constexpr std::size_t kMostMemoryBytes = std::size_t{4} << 30;
+constexpr int kBusyThreadsPerProcessor = 1024;
+constexpr double kPointStepsPerProcessorSecond = 5e8;
+
+const CudaDriver& cuda() {
+  static const CudaDriver driver = [] {
+    CudaDriver loaded;
+    loaded.check(loaded.init(0), "start");
+    int version = 0;
+    loaded.check(loaded.version(&version), "tell its version");
+    if (version / 1000 < CUDA_VERSION / 1000) {
+      throw MachineFailure("the NVIDIA driver is for CUDA {}, and this gpusolve was built with CUDA {}", version / 1000,
+                           CUDA_VERSION / 1000);
+    }
+    return loaded;
+  }();
+  return driver;
+}
+
+int gpu_count() {
+  int count = 0;
+  cuda().check(cuda().device_count(&count), "count the GPUs");
+  if (count == 0) throw MachineFailure("no GPU is visible");
+  return count;
+}
+
+CUdeviceptr address_of(const void* memory) { return reinterpret_cast<CUdeviceptr>(memory); }
+
+std::byte* pointer_to(CUdeviceptr address) { return std::bit_cast<std::byte*>(address); }
+
+class Card {
+ public:
+  explicit Card(int number) { cuda().check(cuda().device(&handle_, number), "find the GPU"); }
+
+  CUdevice handle() const { return handle_; }
+
+  std::string name() const {
+    std::array<char, 256> name{};
+    cuda().check(cuda().device_name(name.data(), name.size(), handle_), "name the GPU");
+    return name.data();
+  }
+
+  int attribute(CUdevice_attribute which) const {
+    int value = 0;
+    cuda().check(cuda().device_attribute(&value, which, handle_), "describe the GPU");
+    return value;
+  }
+
+  int architecture() const {
+    return 10 * attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) + attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+  }
+
+ private:
+  CUdevice handle_ = 0;
+};
+
+// Each host thread has a stream of its own, so that one thread's copies overlap another's kernels.
+class Context {
+ public:
+  void open(const Card& card) { cuda().check(cuda().retain_context(&handle_, card.handle()), "open the GPU"); }
+
+  // The driver, with this context current in the calling thread.
+  const CudaDriver* operator->() const {
+    cuda().set_context(handle_);
+    return &cuda();
+  }
+
+  // Checks that work was queued, and waits for it.
+  static void finish(CUresult queued, const char* action) {
+    cuda().check(queued, action);
+    cuda().check(cuda().synchronize(CU_STREAM_PER_THREAD), action);
+  }
+
+ private:
+  CUcontext handle_ = nullptr;
+};
+
+class GpuKernel : public Kernel {
+ public:
+  GpuKernel(const Context& context, const std::string& machine_code) : context_(context) {
+    constexpr const char* kAction = "load a kernel";
+    cuda().check(context->load_module(&module_, machine_code.data()), kAction);
+    cuda().check(context->find_function(&function_, module_, "gs_kernel"), kAction);
+    CUdeviceptr size = 0;
+    cuda().check(context->find_global(&size, nullptr, module_, "gs_shared_bytes"), kAction);
+    Context::finish(context->download(&shared_bytes_, size, sizeof shared_bytes_, CU_STREAM_PER_THREAD), kAction);
+    cuda().check(context->set_function_attribute(function_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, shared_bytes_),
+                 "find enough shared memory for a run of this size");
+  }
+  ~GpuKernel() override { context_->unload_module(module_); }
+
+  void run(const void* arguments, long long groups, int threads_per_group) override {
+    void* parameter = const_cast<void*>(arguments);
+    Context::finish(context_->launch(function_, groups, 1, 1, threads_per_group, 1, 1, shared_bytes_, CU_STREAM_PER_THREAD,
+                                     &parameter, nullptr),
+                    "run a kernel");
+  }
+
+ private:
+  const Context& context_;
+  CUmodule module_ = nullptr;
+  CUfunction function_ = nullptr;
+  int shared_bytes_ = 0;
+};
+
+class Gpu : public Device {
+ public:
+  Gpu(int number, const std::string& compiler)
+      : card_(number),
+        name_(card_.name()),
+        architecture_(card_.architecture()),
+        shared_bytes_(card_.attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)),
+        compiler_(fmt::format("{} sm_{}\n", compiler, architecture_)) {}
+
+  std::string name() const override { return name_; }
+  Target target() const override { return {.is_gpu = true, .shared_bytes = shared_bytes_}; }
+
+  std::string compile(const std::string& source) const override {
+    const std::string whole = with_headers(source);
+    return cache_.get(compiler_ + whole, [&] { return compile_for_gpu(whole, architecture_).machine_code; });
+  }
+
+  void start() override { context_.open(card_); }
+
+  Capacity capacity() const override {
+    std::size_t free = 0;
+    std::size_t total = 0;
+    cuda().check(context_->memory_info(&free, &total), "tell the free memory");
+    const long long processors = card_.attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+    return {processors * kBusyThreadsPerProcessor, std::min(free / 2, kMostMemoryBytes), processors * kPointStepsPerProcessorSecond};
+  }
+
+  std::unique_ptr<Kernel> load(const std::string& machine_code) override {
+    return std::make_unique<GpuKernel>(context_, machine_code);
+  }
+
+  Memory allocate(std::size_t bytes) override {
+    CUdeviceptr address = 0;
+    cuda().check(context_->allocate(&address, std::max<std::size_t>(bytes, 1)), "allocate memory on the GPU");
+    return {pointer_to(address), [this](std::byte* memory) { context_->free(address_of(memory)); }};
+  }
+
+  void upload(void* to, const void* from, std::size_t bytes) override {
+    Context::finish(context_->upload(address_of(to), from, bytes, CU_STREAM_PER_THREAD), "copy to the GPU");
+  }
+
+  void download(void* to, const void* from, std::size_t bytes) override {
+    Context::finish(context_->download(to, address_of(from), bytes, CU_STREAM_PER_THREAD), "copy from the GPU");
+  }
+
+  Memory allocate_staging(std::size_t bytes) override {
+    void* memory = nullptr;
+    cuda().check(context_->allocate_pinned(&memory, bytes), "pin host memory");
+    return {static_cast<std::byte*>(memory), [this](std::byte* pinned) { context_->free_pinned(pinned); }};
+  }
+
+ private:
+  Card card_;
+  std::string name_;
+  int architecture_;
+  std::size_t shared_bytes_;
+  std::string compiler_;
+  Cache cache_ = Cache::of_user();
+  Context context_;
+};
+
+}  // namespace
+
+std::vector<std::string> describe_gpus() {
+  std::vector<std::string> lines;
+  for (int number = 0; number < gpu_count(); ++number) {
+    const Card card(number);
+    std::size_t bytes = 0;
+    cuda().check(cuda().device_memory(&bytes, card.handle()), "describe the GPU");
+    lines.push_back(fmt::format("{}, {}, compute capability {:.1f}", card.name(), readable_bytes(bytes), card.architecture() / 10.0));
+  }
+  gpu_compiler_identity();
+  return lines;
+}
+
+std::unique_ptr<Device> open_gpu(int number) {
+  // Without a driver this throws at once. With one, NVRTC loads while the driver starts.
+  const SharedLibrary driver("libcuda.so.1", "the NVIDIA driver");
+  std::future<std::string> compiler = std::async(std::launch::async, gpu_compiler_identity);
+  if (number >= gpu_count()) throw MachineFailure("there is no GPU {}; the visible ones are 0 to {}", number, gpu_count() - 1);
+  return std::make_unique<Gpu>(number, compiler.get());
+}
+
+}  // namespace gpusolve

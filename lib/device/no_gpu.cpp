@@ -1,0 +1,17 @@
+// Stands for gpu.cpp and nvrtc.cpp in a build without the CUDA toolkit.
+#include "device/gpu.hpp"
+#include "support/errors.hpp"
+
+namespace gpusolve {
+namespace {
+
+[[noreturn]] void fail() { throw MachineFailure("this gpusolve was built without the CUDA toolkit"); }
+
+}  // namespace
+
+std::vector<std::string> describe_gpus() { fail(); }
+std::unique_ptr<Device> open_gpu(int /*number*/) { fail(); }
+CompiledForGpu compile_for_gpu(const std::string& /*source*/, int /*architecture*/) { fail(); }
+std::string gpu_compiler_identity() { fail(); }
+
+}  // namespace gpusolve

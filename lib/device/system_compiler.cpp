@@ -1,0 +1,86 @@
+#include "device/system_compiler.hpp"
+
+#include <fcntl.h>
+#include <fmt/ranges.h>
+#include <spawn.h>
+#include <sys/wait.h>
+
+#include <cstdlib>
+
+#include "support/errors.hpp"
+#include "support/files.hpp"
+#include "support/interrupt.hpp"
+#include "support/scratch_folder.hpp"
+
+namespace gpusolve {
+namespace {
+
+// No -ffast-math: it would hide NaN. Without errno, the C library's vector functions can be used.
+constexpr const char* kFlags[] = {"-std=c++20", "-O2", "-ftree-vectorize", "-fno-math-errno", "-ffp-contract=fast",
+                                  "-fPIC", "-w",
+#ifdef __x86_64__
+                                  "-march=native", "-mprefer-vector-width=512",
+#else
+                                  "-mcpu=native",
+#endif
+                                  "-x", "c++"};
+
+// Returns what the command printed.
+std::string run(std::vector<std::string> command, const std::vector<std::string>& more) {
+  command.insert(command.end(), more.begin(), more.end());
+  std::vector<char*> arguments;
+  arguments.reserve(command.size() + 1);
+  for (std::string& argument : command) arguments.push_back(argument.data());
+  arguments.push_back(nullptr);
+
+  int ends[2] = {};
+  if (pipe2(ends, O_CLOEXEC) != 0) throw MachineFailure("cannot start the compiler: {}", system_error_text());
+  const Descriptor reading(ends[0]);
+  pid_t child = 0;
+  {
+    const Descriptor writing(ends[1]);
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) posix_spawn_file_actions_adddup2(&actions, writing.number(), stream);
+    const int failure = posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
+    posix_spawn_file_actions_destroy(&actions);
+    if (failure != 0) {
+      throw MachineFailure("the CPU needs a C++ compiler, and '{}' did not start: {}. Install g++, or name one in GPUSOLVE_CXX",
+                           command[0], std::generic_category().message(failure));
+    }
+  }
+  std::string printed = read_all(reading.number()).value_or("");
+  int status = 0;
+  waitpid(child, &status, 0);
+  stop_if_interrupted();
+  if (status != 0) throw MachineFailure("the compiler '{}' failed:\n{:.4000}", command[0], printed);
+  return printed;
+}
+
+}  // namespace
+
+SystemCompiler::SystemCompiler() {
+  const char* chosen = std::getenv("GPUSOLVE_CXX");
+  command_.emplace_back(chosen != nullptr ? chosen : "c++");
+  command_.insert(command_.end(), std::begin(kFlags), std::end(kFlags));
+  // The C library's version decides which vector functions there are.
+  identity_ = fmt::format("{}\n{}", fmt::join(command_, " "), run(command_, {"-E", "-dM", "-include", "features.h", "/dev/null"}));
+}
+
+int SystemCompiler::vector_bytes() const {
+  const auto defines = [&](const char* macro) { return identity_.find(fmt::format("#define {} ", macro)) != std::string::npos; };
+  return defines("__AVX512F__") ? 64 : defines("__AVX__") ? 32 : 16;
+}
+
+std::string SystemCompiler::compile(const std::string& source) const {
+  const ScratchFolder folder;
+  const std::string input = folder.path() / "kernel.cpp";
+  const std::string output = folder.path() / "kernel.so";
+  if (!write_file(input, source)) throw MachineFailure("cannot write {}: {}", input, system_error_text());
+  run(command_, {input, "-shared", "-o", output});
+  std::optional<std::string> library = read_file(output);
+  if (!library) throw MachineFailure("cannot read {}: {}", output, system_error_text());
+  return *std::move(library);
+}
+
+}  // namespace gpusolve

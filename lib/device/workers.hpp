@@ -1,0 +1,43 @@
+// The threads that run the CPU's kernels. A kernel keeps its runs on the stack, so theirs are large.
+#pragma once
+
+#include <pthread.h>
+
+#include <atomic>
+#include <condition_variable>
+#include <functional>
+#include <mutex>
+#include <vector>
+
+namespace gpusolve {
+
+// The processors that this process may use.
+int available_threads();
+
+class Workers {
+ public:
+  explicit Workers(int most) : most_(most) {}
+  Workers(const Workers&) = delete;
+  Workers& operator=(const Workers&) = delete;
+  ~Workers();
+
+  // Calls task(0) .. task(count - 1), and waits for them.
+  void run(long long count, const std::function<void(long long)>& task);
+
+ private:
+  void add_thread();
+  void serve();
+
+  int most_;
+  std::vector<pthread_t> threads_;
+  std::mutex mutex_;
+  std::condition_variable started_, finished_;
+  const std::function<void(long long)>* task_ = nullptr;
+  std::atomic<long long> next_ = 0;
+  long long count_ = 0;
+  int wanted_ = 0;  // threads that have yet to join in
+  int busy_ = 0;
+  bool closing_ = false;
+};
+
+}  // namespace gpusolve

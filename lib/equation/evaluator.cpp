@@ -1,0 +1,31 @@
+#include "equation/evaluator.hpp"
+
+#include <algorithm>
+
+#include "equation/rewrite.hpp"
+
+namespace gpusolve {
+
+Evaluator::Evaluator(const Exprs& outputs) : outputs_(outputs.size()) {
+  std::map<Expr, int> cell_of;
+  for (const Expr expr : nodes_of(outputs, [](Expr node) { return !node.known(); })) {
+    const int cell = cell_of[expr] = static_cast<int>(cells_.size());
+    cells_.push_back(expr->value);
+    if (expr.known()) continue;
+    Step& step = steps_.emplace_back(Step{expr->op, expr->n, {}, cell});
+    std::ranges::transform(expr->operands, step.operands.begin(), [&](Expr operand) { return cell_of[operand]; });
+  }
+  for (const Expr output : outputs) output_cells_.push_back(cell_of[output]);
+}
+
+std::span<const double> Evaluator::operator()(std::span<const double> swept, double index) {
+  for (const auto& [op, n, operands, target] : steps_) {
+    cells_[target] = op == Op::kSwept   ? swept[n]
+                     : op == Op::kIndex ? index
+                                        : apply(op, n, cells_[operands[0]], cells_[operands[1]], cells_[operands[2]]);
+  }
+  std::ranges::transform(output_cells_, outputs_.begin(), [&](int cell) { return cells_[cell]; });
+  return outputs_;
+}
+
+}  // namespace gpusolve

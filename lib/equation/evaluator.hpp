@@ -1,0 +1,33 @@
+// Evaluates expressions of swept parameters and the grid index on the host.
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "equation/expr.hpp"
+
+namespace gpusolve {
+
+class Evaluator {
+ public:
+  explicit Evaluator(const Exprs& outputs);
+
+  // The result holds until the next call.
+  std::span<const double> operator()(std::span<const double> swept, double index = 0);
+
+ private:
+  struct Step {
+    Op op;
+    int n;
+    std::array<int, 3> operands;
+    int target;
+  };
+
+  std::vector<Step> steps_;
+  std::vector<double> cells_;
+  std::vector<int> output_cells_;
+  std::vector<double> outputs_;
+};
+
+}  // namespace gpusolve

@@ -1,0 +1,25 @@
+// From text to an expression. Operators and their precedence are Matlab's.
+#pragma once
+
+#include <string_view>
+
+#include "equation/lexer.hpp"
+#include "equation/scope.hpp"
+
+namespace gpusolve {
+
+// What an expression may depend on where it stands, and how to say so.
+struct Context {
+  Needs allowed = kAnything;
+  std::string_view rule;
+};
+
+constexpr Context kFixedContext = {kOnData, "this must be the same in every run, and cannot depend on x, t or the field"};
+constexpr Context kRunContext = {kRunConstant, "this may depend on parameters only"};
+
+Expr parse_expression(const Text& text, Scope& scope, const Context& context = {});
+
+// The left side less the right side.
+Expr parse_equation(const Text& text, Scope& scope, const Context& context = {});
+
+}  // namespace gpusolve

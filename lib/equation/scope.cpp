@@ -1,0 +1,138 @@
+#include "equation/scope.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <numbers>
+
+#include "equation/arithmetic.hpp"
+#include "equation/calculus.hpp"
+#include "equation/functions.hpp"
+#include "equation/lexer.hpp"
+#include "equation/rewrite.hpp"
+#include "support/errors.hpp"
+#include "support/suggest.hpp"
+
+namespace gpusolve {
+namespace {
+
+constexpr int kHighestDerivative = 16;
+constexpr std::string_view kPlannedFunctions[] = {"fourier", "interp1", "noise", "rand", "randn"};
+
+template <class... Values>
+[[noreturn]] void fail(fmt::format_string<Values...> cause, Values&&... values) {
+  throw ExpressionFault{fmt::format(cause, std::forward<Values>(values)...)};
+}
+
+template <class Map>
+auto keys_of(const Map& map) {
+  std::vector<typename Map::key_type> keys;
+  for (const auto& item : map) keys.push_back(item.first);
+  return keys;
+}
+
+}  // namespace
+
+std::optional<SuffixedName> split_suffix(std::string_view name) {
+  const std::size_t cut = name.find_last_not_of("xt");
+  if (cut == std::string_view::npos || name[cut] != '_' || cut + 1 == name.size()) return std::nullopt;
+  const std::string_view letters = name.substr(cut);
+  return SuffixedName{name.substr(0, cut), static_cast<int>(std::ranges::count(letters, 'x')),
+                      static_cast<int>(std::ranges::count(letters, 't'))};
+}
+
+Scope::Scope(Graph& graph) : graph_(graph) {
+  reserve("pi", [&graph] { return graph.number(std::numbers::pi); });
+  for (const Function& function : functions()) {
+    if (function.is_operator) continue;
+    add_function(std::string(function.name), function.arity,
+                 [name = function.name](const Exprs& a) { return call(name, a); });
+  }
+  add_function("heaviside", 1, [](const Exprs& a) { return 0.5 * (call("sign", a) + 1); });
+  add_function("real", 1, [](const Exprs& a) { return a[0]; });
+  add_function("conj", 1, [](const Exprs& a) { return a[0]; });
+  add_function("imag", 1, [](const Exprs& a) { return a[0].number(0); });
+  add_function("angle", 1, [](const Exprs& a) { return call("atan2", {a[0].number(0), a[0]}); });
+}
+
+void Scope::declare(const std::string& name, const std::string& key, Maker maker) {
+  if (!is_valid_name(name)) {
+    throw Refusal("{}: '{}' cannot be a name in Matlab. Use a letter, then up to 62 letters, digits or '_'", key, name);
+  }
+  const auto [place, is_new] = names_.try_emplace(name, Name{key, std::move(maker), std::nullopt});
+  if (is_new) return;
+  if (place->second.key.empty()) throw Refusal("{}: the name '{}' is reserved; choose another", key, name);
+  throw Refusal("{}: the name '{}' is already taken by {}", key, name, place->second.key);
+}
+
+void Scope::reserve(const std::string& name, Maker maker) { names_[name] = {"", std::move(maker), std::nullopt}; }
+
+void Scope::add_function(const std::string& name, int arity, Builder builder) {
+  functions_[name][arity] = std::move(builder);
+}
+
+std::vector<std::string> Scope::names() const {
+  std::vector<std::string> usable = keys_of(names_);
+  std::erase_if(usable, [&](const std::string& name) { return !names_.at(name).maker; });
+  return usable;
+}
+
+Expr Scope::value_of(std::string_view name) {
+  const auto found = names_.find(name);
+  if (found == names_.end() || !found->second.maker) {
+    const std::optional<SuffixedName> parts = split_suffix(name);
+    if (!parts || !has(parts->stem)) fail_unknown(name);
+    const Expr stem = value_of(parts->stem);
+    if (stem.needs_only(kRunConstant)) fail("unknown name '{}'; '{}' is constant and has no derivative", name, parts->stem);
+    return derivative(stem, *parts);
+  }
+  Name& entry = found->second;
+  if (entry.value) return *entry.value;
+  if (entry.in_making) fail("'{}' is defined in terms of itself", name);
+  entry.in_making = true;
+  return entry.value.emplace(entry.maker());
+}
+
+void Scope::fail_unknown(std::string_view name) const {
+  if (name == "i") fail("'i' makes the equation complex, and complex numbers are not supported yet");
+  if (functions_.contains(name)) fail("'{0}' is a function: write {0}(..)", name);
+  std::vector<std::string> known = names();
+  if (const std::optional<SuffixedName> parts = split_suffix(name)) {
+    for (const std::string& stem : names()) known.push_back(stem + std::string(name.substr(parts->stem.size())));
+  }
+  const std::string nearest = suggestion(name, known);
+  fail("unknown name '{}'.{}", name, nearest.empty() ? " Give it a value in 'parameters' or 'define'." : nearest);
+}
+
+Expr Scope::call_function(std::string_view name, const Exprs& arguments) const {
+  const std::optional<SuffixedName> parts = split_suffix(name);
+  if (has(name) || (parts && has(parts->stem))) fail("'{0}' is not a function. For a product write {0}*(..)", name);
+  const auto found = functions_.find(name);
+  if (found == functions_.end()) {
+    if (std::ranges::count(kPlannedFunctions, name) > 0) fail("the function '{}' is not supported yet", name);
+    if (name == "diff") fail("unknown function 'diff'. Write derivatives as u_x, u_xx or (u^2)_x");
+    fail("unknown function '{}'.{}", name, suggestion(name, keys_of(functions_)));
+  }
+  const auto form = found->second.find(arguments.size());
+  if (form == found->second.end()) {
+    fail("'{}' takes {} argument(s), not {}", name, fmt::join(keys_of(found->second), " or "), arguments.size());
+  }
+  return form->second(arguments);
+}
+
+Expr Scope::derivative(Expr expr, const SuffixedName& suffix) {
+  if (suffix.x_order > kHighestDerivative) fail("derivatives may be of order {} at most", kHighestDerivative);
+  if (suffix.t_order > 0) {
+    if (suffix.t_order > 1) fail("second time derivatives, such as u_tt, are not supported yet");
+    if (expr.is(Op::kField)) {
+      expr = expr->graph->leaf(Op::kFieldRate);
+    } else if (expr.needs(kOnField) || contains_reduction(expr)) {
+      fail("a time derivative may be taken of the field or of a formula in x and t; expand this one by the chain rule");
+    } else {
+      expr = differentiate(expr, Op::kTime);
+    }
+  }
+  return x_derivative(expr, suffix.x_order);
+}
+
+}  // namespace gpusolve

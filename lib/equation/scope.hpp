@@ -1,0 +1,66 @@
+// The names and functions that expressions may use. A name is worked out when first used, so order is free.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "equation/expr.hpp"
+
+namespace gpusolve {
+
+// A fault in an expression whose place only the parser knows.
+struct ExpressionFault {
+  std::string cause;
+};
+
+// A name such as u_xxt, taken apart.
+struct SuffixedName {
+  std::string_view stem;
+  int x_order, t_order;
+};
+std::optional<SuffixedName> split_suffix(std::string_view name);
+
+class Scope {
+ public:
+  using Maker = std::function<Expr()>;
+  using Builder = std::function<Expr(const Exprs&)>;
+
+  explicit Scope(Graph& graph);
+
+  Graph& graph() const { return graph_; }
+
+  // `key` is the name's place in the job. Refuses a name that is invalid, reserved or taken.
+  void declare(const std::string& name, const std::string& key, Maker maker);
+  void reserve(const std::string& name, Maker maker = nullptr);
+  void add_function(const std::string& name, int arity, Builder builder);
+
+  bool has(std::string_view name) const { return names_.contains(name); }
+  bool was_used(const std::string& name) const { return names_.at(name).value.has_value(); }
+  std::vector<std::string> names() const;
+
+  // These throw ExpressionFault.
+  Expr value_of(std::string_view name);
+  Expr call_function(std::string_view name, const Exprs& arguments) const;
+  static Expr derivative(Expr expr, const SuffixedName& suffix);
+
+  // Brackets and definitions that are open at the moment, over all parsers.
+  int nesting = 0;
+
+ private:
+  struct Name {
+    std::string key;  // empty if reserved
+    Maker maker;
+    std::optional<Expr> value;
+    bool in_making = false;
+  };
+
+  [[noreturn]] void fail_unknown(std::string_view name) const;
+
+  Graph& graph_;
+  std::map<std::string, Name, std::less<>> names_;
+  std::map<std::string, std::map<std::size_t, Builder>, std::less<>> functions_;
+};
+
+}  // namespace gpusolve

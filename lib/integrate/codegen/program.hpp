@@ -1,0 +1,36 @@
+// The source of a problem's three kernels, and the data that they need.
+#pragma once
+
+#include <array>
+
+#include "integrate/codegen/model.hpp"
+#include "integrate/codegen/plan.hpp"
+
+namespace gpusolve {
+
+enum KernelRole { kStart, kAdvance, kObserve, kKernelRoles };
+
+template <class T>
+using PerKernel = std::array<T, kKernelRoles>;
+
+class Program {
+ public:
+  // Refuses what the discretisation cannot do. This needs no device.
+  explicit Program(const Problem& problem);
+
+  Plan plan_for(const Target& target) const;
+  PerKernel<std::string> sources(const Plan& plan) const;
+
+  // In the order of Arguments::constants.
+  const Exprs& constants() const { return hoisted_.constants; }
+  int tables() const { return static_cast<int>(hoisted_.tables.size()); }
+
+ private:
+  std::string source(KernelRole role, const Plan& plan) const;
+
+  const Problem& problem_;
+  Hoisted hoisted_;
+  Models models_;
+};
+
+}  // namespace gpusolve

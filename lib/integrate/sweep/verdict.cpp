@@ -1,0 +1,86 @@
+#include "integrate/sweep/verdict.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+namespace gpusolve {
+namespace {
+
+constexpr double kLargestTimeError = 1e-3;
+constexpr double kLargestSpectralTail = 1e-3;
+constexpr double kLargestShortestWave = 1e-2;
+
+struct Meaning {
+  gs::RunStatus status;
+  const char* finding;
+  const char* remedy;
+};
+
+constexpr Meaning kMeanings[kVerdicts] = {
+    {gs::kDone, "done", ""},
+    {gs::kInaccurate, "inaccurate, as the step is too long", "Reduce time.step."},
+    {gs::kInaccurate, "inaccurate, as the grid is too coarse", "Raise grid.points."},
+    {gs::kDiverged, "diverged", "Reduce time.step, unless the solution itself blows up or leaves a function's domain; runs.reached says when."},
+    {gs::kStalled, "stalled at the limit on steps", "Raise time.max_steps."},
+    {gs::kStalled, "stalled, as an implicit step did not converge", "Reduce time.step."},
+};
+
+}  // namespace
+
+Verdict verdict_on(const gs::Record& record, const Problem& problem) {
+  if (record.status == gs::kDiverged) return kBlewUp;
+  if (record.status == gs::kStalled) return record.steps >= problem.schedule.max_steps ? kOutOfSteps : kNotConverged;
+  // An unstable step also roughens the field, so the step is blamed first.
+  if (!(record.time_error <= kLargestTimeError)) return kStepTooLong;
+  const double largest = problem.integrator == Integrator::kSpectral ? kLargestSpectralTail : kLargestShortestWave;
+  return record.grid_error <= largest ? kSound : kGridTooCoarse;
+}
+
+gs::RunStatus status_of(Verdict verdict) { return kMeanings[verdict].status; }
+
+Summary::Summary(const Problem& problem) : problem_(problem) {}
+
+void Summary::add(long long first_run, std::span<const gs::Record> records) {
+  std::vector<double> values(problem_.sweep.parameters().size());
+  for (long long n = 0; n < std::ssize(records); ++n) {
+    steps_ += records[n].steps;
+    const Verdict verdict = verdict_on(records[n], problem_);
+    Tally& tally = tallies_[verdict];
+    if (tally.count++ == 0) tally.first_run = first_run + n;
+    if (verdict == kSound) continue;
+    problem_.sweep.values_of(first_run + n, values);
+    for (std::size_t slot = 0; slot < values.size(); ++slot) {
+      if (tally.count == 1) tally.parameters.push_back({values[slot], values[slot]});
+      Interval& interval = tally.parameters[slot];
+      interval = {std::min(interval.low, values[slot]), std::max(interval.high, values[slot])};
+    }
+  }
+}
+
+bool Summary::has_failures() const {
+  return std::any_of(tallies_.begin() + kBlewUp, tallies_.end(), [](const Tally& tally) { return tally.count > 0; });
+}
+
+std::string Summary::line(Verdict verdict) const {
+  const Tally& tally = tallies_[verdict];
+  const Meaning& meaning = kMeanings[verdict];
+  const std::string finding = fmt::format("  {} {} (status {})", tally.count, meaning.finding, static_cast<int>(meaning.status));
+  if (verdict == kSound) return finding + "\n";
+  Names where = {fmt::format("{}run {}", tally.count > 1 ? "first in " : "", tally.first_run + 1)};
+  for (const SweptParameter& parameter : problem_.sweep.parameters()) {
+    const auto [low, high] = tally.parameters[parameter.slot];
+    where.push_back(low == high ? fmt::format("{} = {:g}", parameter.name, low) : fmt::format("{} from {:g} to {:g}", parameter.name, low, high));
+  }
+  return fmt::format("{}: {}\n    {}\n", finding, fmt::join(where, ", "), meaning.remedy);
+}
+
+std::string Summary::text() const {
+  std::string text;
+  for (int verdict = 0; verdict < kVerdicts; ++verdict) {
+    if (tallies_[verdict].count > 0) text += line(static_cast<Verdict>(verdict));
+  }
+  return text;
+}
+
+}  // namespace gpusolve

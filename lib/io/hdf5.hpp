@@ -1,0 +1,45 @@
+// HDF5's identifiers, checked and closed.
+#pragma once
+
+#include <hdf5.h>
+
+#include "support/errors.hpp"
+
+namespace gpusolve::hdf5 {
+
+template <class Result>
+Result checked(Result result) {
+  if (result >= 0) return result;
+  std::string cause;
+  const auto keep_first = [](unsigned n, const H5E_error2_t* error, void* text) -> herr_t {
+    if (n == 0) *static_cast<std::string*>(text) = error->desc;
+    return 0;
+  };
+  H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_first, &cause);
+  throw MachineFailure("HDF5 failed: {}", cause);
+}
+
+class Id {
+ public:
+  explicit Id(hid_t id) : id_(checked(id)) {}
+  Id(const Id&) = delete;
+  Id& operator=(const Id&) = delete;
+  ~Id() { H5Idec_ref(id_); }
+
+  operator hid_t() const { return id_; }
+
+ private:
+  hid_t id_;
+};
+
+// The 1.8 format that Matlab reads, without the file locks that cluster file systems refuse.
+class FileAccess : public Id {
+ public:
+  FileAccess() : Id(H5Pcreate(H5P_FILE_ACCESS)) {
+    checked(H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr));
+    checked(H5Pset_libver_bounds(*this, H5F_LIBVER_EARLIEST, H5F_LIBVER_V18));
+    checked(H5Pset_file_locking(*this, /*use_file_locking=*/false, /*ignore_when_disabled=*/true));
+  }
+};
+
+}  // namespace gpusolve::hdf5

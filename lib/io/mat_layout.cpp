@@ -1,0 +1,84 @@
+#include "io/mat_layout.hpp"
+
+#include <fcntl.h>
+
+#include <set>
+
+#include "io/hdf5.hpp"
+#include "support/files.hpp"
+
+namespace gpusolve {
+namespace {
+
+using hdf5::checked;
+using hdf5::Id;
+
+constexpr hsize_t kUserBlockBytes = 512;
+
+// 116 characters of text, an unused offset, the version 0x0200 and the byte-order mark.
+std::string mat_header() {
+  using std::string_literals::operator""s;
+  return fmt::format("{:<116}", "MATLAB 7.3 MAT-file, Platform: GLNXA64, Created by: gpusolve HDF5 schema 1.00 .") +
+         "\0\0\0\0\0\0\0\0\0\2IM"s;
+}
+
+void set_attribute(hid_t object, const char* name, hid_t type, const void* value) {
+  const Id scalar(H5Screate(H5S_SCALAR));
+  checked(H5Awrite(Id(H5Acreate2(object, name, type, scalar, H5P_DEFAULT, H5P_DEFAULT)), type, value));
+}
+
+void set_class(hid_t object, std::string_view matlab_class) {
+  const Id type(H5Tcopy(H5T_C_S1));
+  checked(H5Tset_size(type, matlab_class.size()));
+  set_attribute(object, "MATLAB_class", type, matlab_class.data());
+}
+
+std::size_t add_array(hid_t file, const Variable& variable) {
+  const std::vector<hsize_t> lengths(variable.shape.rbegin(), variable.shape.rend());
+  const Id space(H5Screate_simple(static_cast<int>(lengths.size()), lengths.data(), nullptr));
+  const Id creation(H5Pcreate(H5P_DATASET_CREATE));
+  checked(H5Pset_alloc_time(creation, H5D_ALLOC_TIME_EARLY));
+  checked(H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER));
+  const auto [type, matlab_class] = variable.element == Element::kDouble   ? std::pair(H5T_NATIVE_DOUBLE, "double")
+                                    : variable.element == Element::kSingle ? std::pair(H5T_NATIVE_FLOAT, "single")
+                                                                           : std::pair(H5T_NATIVE_UINT16, "char");
+  const Id array(H5Dcreate2(file, variable.path.c_str(), type, space, H5P_DEFAULT, creation, H5P_DEFAULT));
+  set_class(array, matlab_class);
+  if (variable.element == Element::kChar) {
+    constexpr int kUtf16 = 2;
+    set_attribute(array, "MATLAB_int_decode", H5T_NATIVE_INT, &kUtf16);
+  }
+  return checked(static_cast<long long>(H5Dget_offset(array)));
+}
+
+}  // namespace
+
+double Variable::bytes() const {
+  auto bytes = static_cast<double>(size_of(element));
+  for (const long long length : shape) bytes *= length;
+  return bytes;
+}
+
+std::map<std::string, std::size_t> lay_out_mat_file(const std::filesystem::path& path, const std::vector<Variable>& variables) {
+  std::map<std::string, std::size_t> offsets;
+  {
+    const hdf5::FileAccess access;
+    const Id creation(H5Pcreate(H5P_FILE_CREATE));
+    checked(H5Pset_userblock(creation, kUserBlockBytes));
+    const Id file(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, creation, access));
+    std::set<std::string> structs;
+    for (const Variable& variable : variables) {
+      for (std::size_t slash = 0; (slash = variable.path.find('/', slash + 1)) != std::string::npos;) {
+        const auto [name, is_new] = structs.insert(variable.path.substr(0, slash));
+        if (is_new) set_class(Id(H5Gcreate2(file, name->c_str(), H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT)), "struct");
+      }
+      offsets[variable.path] = add_array(file, variable);
+    }
+    checked(H5Fflush(file, H5F_SCOPE_LOCAL));
+  }
+  const Descriptor file(open(path.c_str(), O_WRONLY | O_CLOEXEC));
+  if (!write_at(file.number(), 0, mat_header())) throw MachineFailure("cannot write {}: {}", path.string(), system_error_text());
+  return offsets;
+}
+
+}  // namespace gpusolve

@@ -1,0 +1,72 @@
+#include "job/parameters.hpp"
+
+#include <algorithm>
+
+#include "equation/arithmetic.hpp"
+
+namespace gpusolve {
+namespace {
+
+constexpr long long kLargestSeed = 1LL << 53;
+
+// FNV-1a. A parameter's random values thus do not change when others are added or moved.
+unsigned stream_of(const std::string& name) {
+  unsigned hash = 2166136261U;
+  for (const char c : name) hash = (hash ^ c) * 16777619U;
+  return hash;
+}
+
+unsigned long long read_seed(const Entry& job, Scope& scope) {
+  const std::optional<Entry> seed = job.find("seed");
+  return seed ? seed->whole_number(scope, 0, kLargestSeed) : 0;
+}
+
+}  // namespace
+
+ParameterReader::ParameterReader(Entry job, Scope& scope)
+    : job_(std::move(job)), scope_(scope), names_(job_.keys_in("parameters")) {
+  for (const std::string& name : names_) {
+    scope.declare(name, "parameters." + name, [this, name] { return read(name); });
+  }
+}
+
+Expr ParameterReader::read(const std::string& name) {
+  const Entry entry = job_["parameters"][name];
+  if (!entry.is_object() && entry.size() == 1) return as_datum(entry.expression(scope_, kRunContext));
+  Series series = entry.is_object() && entry.find("uniform")
+                      ? read_random_series(entry, scope_, read_seed(job_, scope_), stream_of(name))
+                      : read_series(entry, scope_);
+  const int slot = static_cast<int>(swept_.size());
+  swept_.push_back({name, std::move(series), slot});
+  return scope_.graph().leaf(Op::kSwept, slot);
+}
+
+Names ParameterReader::unused() const {
+  Names unused = names_;
+  std::erase_if(unused, [&](const std::string& name) { return scope_.was_used(name); });
+  return unused;
+}
+
+std::vector<Named> ParameterReader::read_all() {
+  read_seed(job_, scope_);
+  std::vector<Named> all;
+  for (const std::string& name : names_) all.push_back({name, scope_.value_of(name)});
+  return all;
+}
+
+Sweep ParameterReader::sweep() const {
+  std::vector<SweptParameter> ordered = swept_;
+  std::ranges::sort(ordered, {}, [&](const SweptParameter& swept) { return std::ranges::find(names_, swept.name); });
+  return {std::move(ordered), job_.find("sweep"), names_};
+}
+
+void check_each_run(const Sweep& sweep, const Exprs& expressions,
+                    const std::function<void(std::span<const double>, const RunName&)>& check) {
+  const bool swept = std::ranges::any_of(expressions, [](Expr expr) { return expr.needs(kOnSweep); });
+  RunValues values(sweep, expressions);
+  long long run = 0;
+  const RunName name = [&] { return swept ? " in " + sweep.describe(run) : ""; };
+  for (; run < (swept ? sweep.runs() : 1); ++run) check(values(run), name);
+}
+
+}  // namespace gpusolve

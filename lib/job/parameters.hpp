@@ -1,0 +1,63 @@
+// The "parameters" of a job, and the sweep that they make.
+#pragma once
+
+#include "equation/evaluator.hpp"
+#include "job/sweep.hpp"
+
+namespace gpusolve {
+
+struct Named {
+  std::string name;
+  Expr value;
+};
+
+class ParameterReader {
+ public:
+  // Declares the names. The scope reads each one through this object when it is first used.
+  ParameterReader(Entry job, Scope& scope);
+  ParameterReader(const ParameterReader&) = delete;
+  ParameterReader& operator=(const ParameterReader&) = delete;
+
+  // Those that no expression has used so far.
+  Names unused() const;
+  std::vector<Named> read_all();
+  // After read_all().
+  Sweep sweep() const;
+
+ private:
+  Expr read(const std::string& name);
+
+  Entry job_;
+  Scope& scope_;
+  Names names_;
+  std::vector<SweptParameter> swept_;
+};
+
+// The values of expressions of the parameters, run by run.
+class RunValues {
+ public:
+  RunValues(const Sweep& sweep, const Exprs& outputs)
+      : sweep_(sweep), evaluator_(outputs), swept_(sweep.parameters().size()) {}
+
+  // The result holds until the next call.
+  std::span<const double> operator()(long long run, double grid_index = 0) {
+    if (run != run_) sweep_.values_of(run, swept_);
+    run_ = run;
+    return evaluator_(swept_, grid_index);
+  }
+
+ private:
+  const Sweep& sweep_;
+  Evaluator evaluator_;
+  std::vector<double> swept_;
+  long long run_ = -1;
+};
+
+// Gives " in run 7 (nu = 0.5)", or nothing where all runs are alike.
+using RunName = std::function<std::string()>;
+
+// Shows `check` the values of the expressions in each run, or once if no run differs.
+void check_each_run(const Sweep& sweep, const Exprs& expressions,
+                    const std::function<void(std::span<const double>, const RunName&)>& check);
+
+}  // namespace gpusolve
