@@ -117,13 +117,17 @@ GS_FN T is_nan(T x) {
 
 // Like Matlab's, min and max pass over a NaN.
 template <class T>
-GS_FN T min(T a, T b) {
-  return b < a ? b : ifelse(is_nan(a), b, a);
+GS_FN T max(T a, T b) {
+#ifdef __CUDACC__
+  return ::fmax(a, b);
+#else
+  return b > a ? b : ifelse(is_nan(a), b, a);
+#endif
 }
 
 template <class T>
-GS_FN T max(T a, T b) {
-  return b > a ? b : ifelse(is_nan(a), b, a);
+GS_FN T min(T a, T b) {
+  return -max(-a, -b);
 }
 
 // Zero and NaN come back as they are.
@@ -140,6 +144,16 @@ GS_FN T mod(T a, T b) {
   // A quotient that is whole but for round-off, as in mod(0.3, 0.1), leaves nothing.
   const T round_off = as<T>(sizeof(element(a, 0)) == sizeof(float) ? 0x1p-23 : 0x1p-52) * abs(quotient);
   return b == 0 ? a : abs(quotient - round(quotient)) <= round_off ? T{} : rest;
+}
+
+// 2 a - b in one instruction. Left to itself, the GPU's compiler makes two additions of it.
+template <class T>
+GS_FN T twice_less(T a, T b) {
+#ifdef __CUDACC__
+  return ::fma(T(2), a, -b);
+#else
+  return 2 * a - b;
+#endif
 }
 
 }  // namespace gs::fn

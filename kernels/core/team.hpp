@@ -8,7 +8,7 @@
 //   team::leader(f)            f() once, between barriers
 //   team::shift<Count>(by, give, take)   take(lane, i, give((lane + by) mod kLanes, i)) for i < Count
 //   team::reduce(combine, give)          all give(lane), combined in a fixed order; every lane gets the result
-//   team::group_min(n)         the least n in the group
+//   team::group_min(n)         the least n in the group; team::group_any(flag) is alike
 //   GS_KERNEL(Body, Arguments) the entry point, which calls Body::run(shared, arguments, team number)
 #pragma once
 
@@ -25,7 +25,7 @@ namespace gs::team {
 // Whether the flag is set for any run of the group.
 template <class T>
 GS_FN bool any(T flag) {
-  return group_min(any_element(flag) ? 0 : 1) == 0;
+  return group_any(any_element(flag));
 }
 
 }  // namespace gs::team

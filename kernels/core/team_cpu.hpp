@@ -63,6 +63,8 @@ GS_FN auto reduce(Combine combine, Give give) {
 
 GS_FN int group_min(int value) { return value; }
 
+GS_FN bool group_any(bool flag) { return flag; }
+
 }  // namespace team
 }  // namespace gs
 

@@ -118,8 +118,13 @@ GS_FN auto reduce(Combine combine, Give give) {
   return reduce_threads<kLanes>(give(own_lane()), combine);
 }
 
+// Read from one lane, the result is known to be uniform, and so is a branch on it.
 GS_FN int group_min(int value) {
-  return reduce_threads<kThreads>(value, [](int a, int b) { return a < b ? a : b; });
+  return __shfl_sync(kWholeWarp, reduce_threads<kThreads>(value, [](int a, int b) { return a < b ? a : b; }), 0);
+}
+
+GS_FN bool group_any(bool flag) {
+  return (kThreads == kWarp ? __any_sync(kWholeWarp, flag) : __syncthreads_or(flag)) != 0;
 }
 
 }  // namespace team

@@ -10,51 +10,69 @@ namespace gs {
 using Mode = Complex<Real>;
 using Twiddle = Complex<Scalar>;
 
-// The twiddles of a butterfly with base w, for sizes s = 2, 4, .. radix: entry s/4 + k is
-// w^(radix/s) exp(2 pi i k/s), k < s/4. The other half of each size is these times i.
-constexpr int twiddle_count(int radix) { return radix / 2; }
-
-// exp(2 pi i k/16), k < 4
-GS_FN Twiddle sixteenth_root(int k) {
+// cos(2 pi k/16), k <= 4
+constexpr double sixteenth_cosine(int k) {
   constexpr double kCosines[] = {1, 0.92387953251128675613, 0.70710678118654752440, 0.38268343236508977173, 0};
-  return {Scalar(kCosines[k]), Scalar(kCosines[4 - k])};
+  return kCosines[k];
 }
 
-template <int Size, int Stride, int Sign, bool Twiddled>
+GS_FN Mode twiddled(Mode value, Twiddle w) {
+  return {value.re * w.re - value.im * w.im, value.im * w.re + value.re * w.im};
+}
+
+// even + w odd, and even - w odd
+GS_FN void add_and_subtract(Mode even, Twiddle w, Mode odd, Mode& sum, Mode& difference) {
+  sum = add_product(even, w, odd);
+  difference = {fn::twice_less(even.re, sum.re), fn::twice_less(even.im, sum.im)};
+}
+
+// A recursion, since NVRTC's time grows with the number of loops that it has to unroll.
+template <int Size, int Sign, int K = 0>
+GS_FN void combine_halves(Mode* values) {
+  constexpr int kHalf = Size / 2;
+  constexpr int kQuarter = (Size + 2) / 4;
+  constexpr int kTurn = K % kQuarter * 16 / Size;
+  const Mode even = values[K];
+  const Mode odd = K < kQuarter ? values[K + kHalf] : times_i<Sign>(values[K + kHalf]);
+  if constexpr (kTurn == 0) {
+    values[K] = even + odd;
+    values[K + kHalf] = even - odd;
+  } else {
+    constexpr Scalar kCosine = sixteenth_cosine(kTurn);
+    constexpr Scalar kSine = Sign * sixteenth_cosine(4 - kTurn);
+    add_and_subtract(even, {kCosine, kSine}, odd, values[K], values[K + kHalf]);
+  }
+  if constexpr (K + 1 < kHalf) combine_halves<Size, Sign, K + 1>(values);
+}
+
+// Transforms in[First], in[First + Stride], ..
+template <int Size, int Stride, int First, int Sign, bool Twiddled>
 GS_FN void transform_strided(const Mode* in, Mode* out, const Twiddle* twiddles) {
   if constexpr (Size == 1) {
-    out[0] = in[0];
+    out[0] = in[First];
+  } else if constexpr (Size == 2 && Twiddled) {
+    const Mode even = First == 0 ? in[0] : twiddled(in[First], conjugate(twiddles[First]));
+    add_and_subtract(even, conjugate(twiddles[First + Stride]), in[First + Stride], out[0], out[1]);
   } else {
     constexpr int kHalf = Size / 2;
-    constexpr int kQuarter = (Size + 2) / 4;
-    transform_strided<kHalf, 2 * Stride, Sign, Twiddled>(in, out, twiddles);
-    transform_strided<kHalf, 2 * Stride, Sign, Twiddled>(in + Stride, out + kHalf, twiddles);
-    GS_UNROLL
-    for (int k = 0; k < kHalf; ++k) {
-      const Mode even = out[k];
-      const Mode odd = k < kQuarter ? out[k + kHalf] : times_i<Sign>(out[k + kHalf]);
-      if (!Twiddled && k % kQuarter == 0) {
-        out[k] = even + odd;
-        out[k + kHalf] = even - odd;
-      } else {
-        const Twiddle w = Twiddled ? twiddles[Size / 4 + k % kQuarter] : sixteenth_root(k % kQuarter * 16 / Size);
-        out[k] = add_product(even, Sign > 0 ? w : conjugate(w), odd);
-        out[k + kHalf] = Scalar(2) * even - out[k];
-      }
-    }
+    transform_strided<kHalf, 2 * Stride, First, Sign, Twiddled>(in, out, twiddles);
+    transform_strided<kHalf, 2 * Stride, First + Stride, Sign, Twiddled>(in, out + kHalf, twiddles);
+    combine_halves<Size, Sign>(out);
   }
 }
 
 // out[k] = sum of in[j] exp(Sign 2 pi i j k/Radix)
 template <int Radix, int Sign>
 GS_FN void butterfly(const Mode* in, Mode* out) {
-  transform_strided<Radix, 1, Sign, false>(in, out, nullptr);
+  transform_strided<Radix, 1, 0, Sign, false>(in, out, nullptr);
 }
 
-// The same of in[j] w^(Sign j), where `twiddles` belong to the base w.
+// Forwards, in[j] is first divided by twiddles[j]; backwards, out[j] is then multiplied by it. So both directions
+// share their twiddles, and few products need three registers, which cost the GPU half as much again as two.
 template <int Radix, int Sign>
 GS_FN void butterfly(const Mode* in, Mode* out, const Twiddle* twiddles) {
-  transform_strided<Radix, 1, Sign, true>(in, out, twiddles);
+  transform_strided<Radix, 1, 0, Sign, (Sign < 0)>(in, out, twiddles);
+  if constexpr (Sign > 0) repeat<Radix - 1>([&](int j) GS_INLINE { out[j + 1] = twiddled(out[j + 1], twiddles[j + 1]); });
 }
 
 }  // namespace gs

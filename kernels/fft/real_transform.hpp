@@ -21,7 +21,7 @@ class RealTransform {
   GS_FN RealTransform(Shared& shared, const Root* roots)
       : buffer_(shared.buffers[team::place_in_group()]), roots_(roots) {
     team::local([&](int lane) GS_INLINE {
-      load_twiddles<0>(lane);
+      load_twiddles<1>(lane);
       repeat<kModes / 2>([&](int pair) GS_INLINE {
         const int mode = mode_number(lane, pair / kLastRadix * 2 * kLastRadix + pair % kLastRadix);
         tangents_[lane][pair] = mode == 0 ? 0 : roots[mode].tangent;
@@ -68,29 +68,17 @@ class RealTransform {
   }
 
  private:
-  // The twiddles for the base exp(2 pi i turn/kPoints).
-  template <int Radix>
-  GS_FN void fill_twiddles(Twiddle* twiddles, int turn) const {
-    repeat<twiddle_count(Radix)>([&](int entry) GS_INLINE {
-      const int size = entry == 0 ? 2 : entry == 1 ? 4 : entry < 4 ? 8 : 16;
-      const Root& root = roots_[turn * (Radix / size) + (entry - size / 4) * (kPoints / size)];
-      twiddles[entry] = {Scalar(root.cosine), Scalar(root.sine)};
-    });
-  }
-
   template <int Pass>
   GS_FN void load_twiddles(int lane) {
-    constexpr int kRadix = radix(Pass);
+    constexpr unsigned kRadix = radix(Pass);
     constexpr unsigned kLows = lows(Pass);
     repeat<kModes / kRadix>([&](int n) GS_INLINE {
       const unsigned number = lane + kLanes * (Pass == kLast ? n / 2 : n);
-      const int low = Pass == kLast && n % 2 == 1 ? partner_low(number) : number % kLows;
-      if constexpr (Pass > 0) {
-        fill_twiddles<kRadix>(&forward_[lane][Pass - 1][n * kRadix / 2], low * (kPoints / kLows / kRadix));
-      }
-      if constexpr (Pass < kLast) {
-        fill_twiddles<kRadix>(&inverse_[lane][Pass][n * kRadix / 2], position_of<Pass>(number / kLows) * 2 * kLows);
-      }
+      const unsigned low = Pass == kLast && n % 2 == 1 ? partner_low(number) : number % kLows;
+      repeat<kRadix>([&](int j) GS_INLINE {
+        const Root& root = roots_[j * low * (kPoints / kLows / kRadix)];
+        twiddles_[lane][Pass - 1][n * kRadix + j] = {Scalar(root.cosine), Scalar(root.sine)};
+      });
     });
     if constexpr (Pass < kLast) load_twiddles<Pass + 1>(lane);
   }
@@ -119,9 +107,8 @@ class RealTransform {
         });
         repeat<kModes / kRadix>([&](int n) GS_INLINE {
           const unsigned number = lane + kLanes * n;
-          const Twiddle* twiddles = Sign < 0 ? forward_[lane][Pass - 1] : inverse_[lane][Pass];
           Mode out[kRadix];
-          butterfly<kRadix, Sign>(in + n * kRadix, out, twiddles + n * kRadix / 2);
+          butterfly<kRadix, Sign>(in + n * kRadix, out, &twiddles_[lane][Pass - 1][n * kRadix]);
           write<Pass, (Sign < 0 ? Pass : Pass - 1)>(number % kLows, number / kLows, out);
         });
       });
@@ -134,7 +121,7 @@ class RealTransform {
     repeat<kModes / kRadix>([&](int n) GS_INLINE {
       Mode in[kRadix];
       read<0, 0>(0, lane + kLanes * n, in);
-      butterfly<kRadix, 1>(in, points + n * kRadix, &inverse_[lane][0][n * kRadix / 2]);
+      butterfly<kRadix, 1>(in, points + n * kRadix);
     });
   }
 
@@ -191,10 +178,11 @@ class RealTransform {
       a[j] = choose(own_partner && (upper || j == 0), own, first[j]);
       b[j] = choose(own_partner && upper, first[j], second[kRadix - 1 - j]);
     });
+    const Twiddle* twiddles = &twiddles_[lane][kLast - 1][2 * n * kRadix];
     Mode out[kRadix];
-    butterfly<kRadix, 1>(a, out);
+    butterfly<kRadix, 1>(a, out, twiddles);
     write<kLast, kLast - 1>(low, 0, out);
-    butterfly<kRadix, 1>(b, out);
+    butterfly<kRadix, 1>(b, out, twiddles + kRadix);
     write<kLast, kLast - 1>(partner_low(low), 0, out);
   }
 
@@ -202,14 +190,14 @@ class RealTransform {
     constexpr int kRadix = kLastRadix;
     const int low = lane + kLanes * n;
     const bool own_partner = n == 0 && lane == 0;
-    const Twiddle* twiddles = &forward_[lane][kLast - 1][n * kRadix];
+    const Twiddle* twiddles = &twiddles_[lane][kLast - 1][2 * n * kRadix];
     Mode in[kRadix];
     Mode a[kRadix];
     Mode b[kRadix];
     read<kLast, kLast - 1>(low, 0, in);
     butterfly<kRadix, -1>(in, a, twiddles);
     read<kLast, kLast - 1>(partner_low(low), 0, in);
-    butterfly<kRadix, -1>(in, b, twiddles + kRadix / 2);
+    butterfly<kRadix, -1>(in, b, twiddles + kRadix);
     repeat<kRadix>([&](int j) GS_INLINE {
       const bool upper = j >= kRadix / 2;
       const Mode first = choose(own_partner && (upper || j == 0), j == 0 ? a[kRadix / 2] : b[j], a[j]);
@@ -223,8 +211,7 @@ class RealTransform {
 
   Mode* buffer_;
   const Root* roots_;
-  PerLane<Twiddle[kLast][kModes / 2]> forward_;  // passes 1 to kLast
-  PerLane<Twiddle[kLast][kModes / 2]> inverse_;  // passes 0 to kLast - 1
+  PerLane<Twiddle[kLast][kModes]> twiddles_;  // of passes 1 to kLast
   PerLane<Scalar[kModes / 2]> tangents_;
 };
 

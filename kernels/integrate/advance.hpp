@@ -11,19 +11,25 @@ namespace gs {
 
 template <class Scheme>
 struct Advance {
-  using Shared = typename Scheme::Shared;
+  // In shared memory, this leaves the time loop two more registers.
+  using PreparedStep = Column<Wide, 1, true>;
+  struct Shared {
+    typename Scheme::Shared scheme;
+    typename PreparedStep::Shared prepared_step;
+  };
 
   GS_FN static void run(Shared& shared, const Arguments& arguments, int pack) {
-    Scheme scheme(shared, arguments, pack);
+    Scheme scheme(shared.scheme, arguments, pack);
     auto& space = scheme.space;
-    Wide prepared_step{};
+    PreparedStep prepared(shared.prepared_step);
+    prepared(0, 0) = Wide{};
     for (int budget = arguments.budget; budget > 0;) {
       const Wish wish = group_wish(arguments, pack, budget);
       if (wish.rank == kNoLeg) return;
-      const Leg leg = plan_leg(arguments, pack, wish, prepared_step);
+      const Leg leg = plan_leg(arguments, pack, wish, prepared(0, 0));
       space.load_constants();
-      if (team::any(leg.step - prepared_step)) scheme.prepare(leg.step);
-      prepared_step = leg.step;
+      if (team::any(leg.step - prepared(0, 0))) scheme.prepare(leg.step);
+      prepared(0, 0) = leg.step;
       const StoredValues stored(arguments.states, pack);
       space.each_point([&](Point at) GS_INLINE { space.state(at) = stored(at); });
       const Real solved = scheme.advance(leg);
@@ -64,14 +70,6 @@ struct Advance {
     const int kind = wish.rank % kLegKinds;
     const Real finite = space.is_finite(space.state);
     const StoredValues probe(arguments.probes, pack);
-    Real size{};
-    Real difference{};
-    Real unresolved{};
-    if (kind == kCompared) {
-      size = space.size_of(space.state);
-      difference = space.max([&](Point at) GS_INLINE { return fn::abs(space.state(at) - probe(at)); });
-      unresolved = space.roughness().unresolved;
-    }
 
     // The records are read anew, rather than kept in registers through the time loop.
     Real active{};
@@ -86,6 +84,16 @@ struct Advance {
         static_cast<long long>(pack) * arguments.window_count + wish.rank / kLegKinds - arguments.window_first;
     store(space, sound, kind == kHalves ? probe : StoredValues(arguments.states, pack));
     store(space, sound * arrived, StoredValues(arguments.snapshots, snapshot));
+
+    // After the stores, the state's registers are free for this.
+    Real size{};
+    Real difference{};
+    Real unresolved{};
+    if (kind == kCompared) {
+      size = space.size_of(space.state);
+      difference = space.max([&](Point at) GS_INLINE { return fn::abs(space.state(at) - probe(at)); });
+      unresolved = space.roughness().unresolved;
+    }
 
     team::leader([&]() GS_INLINE {
       for (int i = 0; i < kWidth; ++i) {

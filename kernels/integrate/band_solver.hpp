@@ -108,7 +108,7 @@ class BandSolver {
       if (i > 0 && i <= kRadius) rows[i][kRadius - i] = is_short ? T{} : rows[i][kRadius - i];
     });
 
-    T to_head[kInner][kRadius];
+    T to_head[kInner][kRadius] = {};
     head_from_left = head_from_own = Matrix{};
     repeat<kInner>([&](int p) GS_INLINE {
       const T pivot = 1 / rows[p][kRadius];

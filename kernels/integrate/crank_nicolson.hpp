@@ -73,7 +73,7 @@ class CrankNicolson {
     if (damped) {
       solver_.solve(state, [&](Point at, Real x) GS_INLINE { space.state(at) = x; });
     } else {
-      solver_.solve(state, [&](Point at, Real x) GS_INLINE { space.state(at) = 2 * x - space.state(at); });
+      solver_.solve(state, [&](Point at, Real x) GS_INLINE { space.state(at) = fn::twice_less(x, space.state(at)); });
     }
   }
 

@@ -52,6 +52,7 @@ class ModeFactors {
 // of order Model::kOuterOrder and the transform's scale are folded into the weights; Model::nonlinear leaves them out.
 template <class Model>
 class Etdrk4 {
+  using Factor = Chosen<Model::kComplexSymbol, Complex<Wide>, Wide>;
   template <int Rank>
   using Weights = ModeFactors<Model::kComplexSymbol, (Rank < kSharedWeights)>;
   template <int Rank>
@@ -84,7 +85,16 @@ class Etdrk4 {
 
   GS_FN void prepare(Wide step) {
     team::local([&](int lane) GS_INLINE {
-      repeat<kFactorEntries, (kSharedWeights < 5)>([&](int entry) GS_INLINE { prepare_entry(lane, entry, step); });
+      // A rolled loop compiles much faster, but cannot fill registers.
+      EtdWeights<Factor> all[kFactorEntries];
+      repeat<kFactorEntries, false>([&](int entry) GS_INLINE { all[entry] = weights_of(lane, entry, step); });
+      repeat<kFactorEntries, (kSharedWeights < 5)>([&](int entry) GS_INLINE {
+        growth_.set(lane, entry, all[entry].growth);
+        stage_.set(lane, entry, all[entry].stage);
+        first_.set(lane, entry, all[entry].first);
+        middle_.set(lane, entry, all[entry].middle);
+        last_.set(lane, entry, all[entry].last);
+      });
     });
   }
 
@@ -110,7 +120,7 @@ class Etdrk4 {
   }
 
  private:
-  GS_FN void prepare_entry(int lane, int entry, Wide step) {
+  GS_FN EtdWeights<Factor> weights_of(int lane, int entry, Wide step) {
     Wide parts[3];
     space.wavenumber = space.wavenumber_of(lane, entry);
     Model::symbol(space, [&](int n, Wide part) GS_INLINE { parts[n] = part; });
@@ -123,11 +133,7 @@ class Etdrk4 {
     }();
     const Wide factor =
         step * parts[2] * space.scale(lane, entry) * space.template derivative_factor<Model::kOuterOrder>(lane, entry);
-    growth_.set(lane, entry, weights.growth);
-    stage_.set(lane, entry, factor * weights.stage);
-    first_.set(lane, entry, factor * weights.first);
-    middle_.set(lane, entry, factor * weights.middle);
-    last_.set(lane, entry, factor * weights.last);
+    return {weights.growth, factor * weights.stage, factor * weights.first, factor * weights.middle, factor * weights.last};
   }
 
   GS_FN Mode grow(int lane, int slot, Mode mode) { return growth_.add_times(mode, lane, slot, mode); }

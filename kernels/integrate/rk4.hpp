@@ -40,9 +40,9 @@ class Rk4 {
  private:
   GS_FN void gather(int stage, Values& gain) {
     if (stage == 0) {
-      space.each_point([&](Point at) GS_INLINE { gain(at) = space.state(at) - 2 * space.base(at); });
+      space.each_point([&](Point at) GS_INLINE { gain(at) = -fn::twice_less(space.base(at), space.state(at)); });
     } else if (stage == 1) {
-      space.each_point([&](Point at) GS_INLINE { gain(at) += 2 * (space.state(at) - space.base(at)); });
+      space.each_point([&](Point at) GS_INLINE { gain(at) = fn::twice_less(space.state(at) - space.base(at), -gain(at)); });
     } else if (stage == 2) {
       space.each_point(
           [&](Point at) GS_INLINE { space.base(at) += Scalar(1.0 / 3) * (gain(at) + space.state(at)); });

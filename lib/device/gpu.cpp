@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <cstdlib>
 #include <future>
 
 #include "device/cache.hpp"
@@ -193,6 +194,8 @@ std::vector<std::string> describe_gpus() {
 }
 
 std::unique_ptr<Device> open_gpu(int number) {
+  // Setting up the default of eight hardware queues takes a tenth of a second, and two serve.
+  setenv("CUDA_DEVICE_MAX_CONNECTIONS", "2", /*replace=*/0);
   // Without a driver this throws at once. With one, NVRTC loads while the driver starts.
   const SharedLibrary driver("libcuda.so.1", "the NVIDIA driver");
   std::future<std::string> compiler = std::async(std::launch::async, gpu_compiler_identity);

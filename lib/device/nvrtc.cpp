@@ -33,6 +33,12 @@ void check(nvrtcResult result, std::string_view log = "") {
   if (result != NVRTC_SUCCESS) throw MachineFailure("NVRTC failed: {}\n{:.4000}", nvrtc().error_text(result), log);
 }
 
+std::pair<int, int> version() {
+  std::pair<int, int> number;
+  check(nvrtc().version(&number.first, &number.second));
+  return number;
+}
+
 template <class GetSize, class Get>
 std::string fetch(nvrtcProgram program, GetSize get_size, Get get) {
   std::size_t size = 0;
@@ -51,6 +57,9 @@ CompiledForGpu compile_for_gpu(const std::string& source, int architecture) {
   const std::string target = fmt::format("--gpu-architecture=sm_{}", architecture);
   std::vector<const char*> flags(std::begin(kFlags), std::end(kFlags));
   flags.push_back(target.c_str());
+  // Both shorten a compile. NVRTC's own cache would start the driver, and only repeat the one in front of it.
+  if (version() >= std::pair(12, 4)) flags.push_back("--minimal");
+  if (version() >= std::pair(12, 9)) flags.push_back("--no-cache");
   const nvrtcResult result = nvrtc().compile(program, static_cast<int>(flags.size()), flags.data());
   std::string log = fetch(program, nvrtc().log_size, nvrtc().log);
   check(result, log);
@@ -58,9 +67,7 @@ CompiledForGpu compile_for_gpu(const std::string& source, int architecture) {
 }
 
 std::string gpu_compiler_identity() {
-  int major = 0;
-  int minor = 0;
-  check(nvrtc().version(&major, &minor));
+  const auto [major, minor] = version();
   return fmt::format("NVRTC {}.{} {}", major, minor, fmt::join(kFlags, " "));
 }
 

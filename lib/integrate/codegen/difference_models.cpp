@@ -140,7 +140,8 @@ Models difference_models(const Problem& problem, Hoisted& hoisted) {
   Exprs sawtooth;
   if (implicit) {
     const Exprs jacobian = jacobian_of(rate, radius);
-    models.heavy = !write_implicit_members(advance, rate, jacobian, walls, hoisted) || radius > 1;
+    const bool linear = write_implicit_members(advance, rate, jacobian, walls, hoisted);
+    if (!linear || radius > 1) models.load = Load::kHeavy;
     sawtooth = {sawtooth_decay(jacobian)};
   } else {
     advance += model_flag("kShortRate", models.operations <= kLongestShortRate);

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "integrate/codegen/hoisted.hpp"
+#include "integrate/codegen/plan.hpp"
 #include "integrate/problem/problem.hpp"
 
 namespace gpusolve {
@@ -20,7 +21,7 @@ struct Models {
   const char* scheme;
   const char* header;
   KernelText advance{}, observe{}, start{};
-  bool heavy = false;  // see Workload
+  Load load = Load::kLight;
   std::size_t advance_constants = 0;  // so that a new measure does not change the time loop's source
   std::size_t operations = 0;  // at each point, in the time loop
 };

@@ -1,14 +1,11 @@
 #include "integrate/codegen/plan.hpp"
 
 #include <bit>
-#include <cstdlib>
 
 #include "support/rounding.hpp"
 
 namespace gpusolve {
 namespace {
-
-int tuned(const char* name, int value) { return std::getenv(name) ? std::atoi(std::getenv(name)) : value; }  // TUNE
 
 int log2_of(int power_of_two) { return std::countr_zero(static_cast<unsigned>(power_of_two)); }
 
@@ -27,28 +24,31 @@ std::vector<int> radices_for(int half, int modes_per_lane) {
 
 void plan_spectral(Plan& plan, const Workload& workload, const Target& target) {
   const int half = workload.points / 2;
-  const int modes = std::min(half, tuned("T_MODES", 8));
+  const bool single = workload.scalar_bytes == 4;
+  // Sixteen modes to a lane need all its registers, and pay only where they leave a single exchange.
+  const bool wide = target.is_gpu && workload.load == Load::kLight && (half == 64 || (single && half == 128));
+  const int modes = std::min(half, wide ? 16 : 8);
   plan.lanes = half / modes;
   plan.per_lane = 2 * modes;
   plan.radices = radices_for(half, modes);
   if (!target.is_gpu) return;
-  plan.second_buffer = tuned("T_SECOND", plan.radices.size() > 2);
-  plan.shared_weights = tuned("T_WEIGHTS", workload.heavy ? 5 : 3);
-  plan.shared_carries = tuned("T_CARRIES", 0);
+  const bool heavy = workload.load == Load::kHeavy;
+  plan.second_buffer = plan.radices.size() > 2;
+  plan.shared_weights = single ? 0 : wide ? 5 : heavy ? 3 : 2;
+  plan.shared_carries = wide && !single ? 1 : 0;
 
   const auto shared_bytes = [&] {
     const std::size_t buffers = 2 * modes * (plan.second_buffer ? 2.25 : 1.25);
-    const std::size_t weights = plan.shared_weights * (modes + 1) * (workload.heavy ? 2 : 1);
-    return (buffers + weights + plan.shared_carries * 2 * modes + 1) * plan.threads_per_group() * workload.scalar_bytes;
+    const std::size_t weights = plan.shared_weights * (modes + 1) * (heavy ? 2 : 1);
+    return (buffers + weights + plan.shared_carries * 2 * modes + 4) * plan.threads_per_group() * workload.scalar_bytes;
   };
-  while (shared_bytes() > target.shared_bytes && plan.shared_carries > 0) --plan.shared_carries;
   while (shared_bytes() > target.shared_bytes && plan.shared_weights > 0) --plan.shared_weights;
   if (shared_bytes() > target.shared_bytes) plan.second_buffer = false;
 }
 
 void plan_differences(Plan& plan, const Workload& workload) {
   constexpr int kMostLanes = 512;
-  const int most_per_lane = tuned("T_PER_LANE", workload.heavy ? 8 : 16);
+  const int most_per_lane = workload.load == Load::kHeavy ? 8 : 16;
   while (plan.lanes < kMostLanes && plan.lanes * most_per_lane < workload.points) plan.lanes *= 2;
   plan.per_lane = divide_up(workload.points, plan.lanes);
 }

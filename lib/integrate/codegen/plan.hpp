@@ -28,12 +28,18 @@ struct Plan {
   int slots() const { return lanes * per_lane; }
 };
 
+// How many numbers a scheme holds for each point.
+enum class Load {
+  kLight,
+  kMedium,  // several transforms in a stage
+  kHeavy,   // complex weights, or a band that is wide or is factored at every step
+};
+
 struct Workload {
   int points;
   int scalar_bytes;
   bool spectral;
-  // Complex weights, or a band that is wide or factored at every step: more numbers for each point.
-  bool heavy;
+  Load load;
 };
 
 Plan choose_plan(const Workload& workload, const Target& target);

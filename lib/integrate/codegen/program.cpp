@@ -41,17 +41,17 @@ Program::Program(const Problem& problem)
       models_(problem.integrator == Integrator::kSpectral ? spectral_models(problem, hoisted_) : difference_models(problem, hoisted_)) {}
 
 Plan Program::plan_for(const Target& target) const {
-  return choose_plan({problem_.grid.points, problem_.scalar_bytes(), problem_.integrator == Integrator::kSpectral, models_.heavy}, target);
+  return choose_plan({problem_.grid.points, problem_.scalar_bytes(), problem_.integrator == Integrator::kSpectral, models_.load}, target);
 }
 
 PerKernel<std::string> Program::sources(const Plan& plan) const {
-  return {source(kStart, plan), source(kAdvance, plan), source(kObserve, plan)};
+  return {source(kAdvance, plan), source(kStart, plan), source(kObserve, plan)};
 }
 
 std::string Program::source(KernelRole role, const Plan& plan) const {
-  constexpr PerKernel<const char*> kHeaders = {"start", "advance", "observe"};
-  const PerKernel<const KernelText*> texts = {&models_.start, &models_.advance, &models_.observe};
-  const PerKernel<std::string> bodies = {fmt::format("Start<{}, Model>", models_.space), fmt::format("Advance<{}<Model>>", models_.scheme),
+  constexpr PerKernel<const char*> kHeaders = {"advance", "start", "observe"};
+  const PerKernel<const KernelText*> texts = {&models_.advance, &models_.start, &models_.observe};
+  const PerKernel<std::string> bodies = {fmt::format("Advance<{}<Model>>", models_.scheme), fmt::format("Start<{}, Model>", models_.space),
                                          fmt::format("Observe<{}, Model>", models_.space)};
   const bool unrolled = role == kAdvance && models_.operations * plan.per_lane <= kMostUnrolledOperations;
   return fmt::format(R"(#include "integrate/ends.hpp"

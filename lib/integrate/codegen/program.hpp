@@ -8,7 +8,8 @@
 
 namespace gpusolve {
 
-enum KernelRole { kStart, kAdvance, kObserve, kKernelRoles };
+// The one that takes longest to compile comes first.
+enum KernelRole { kAdvance, kStart, kObserve, kKernelRoles };
 
 template <class T>
 using PerKernel = std::array<T, kKernelRoles>;

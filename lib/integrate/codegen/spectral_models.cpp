@@ -7,13 +7,15 @@
 namespace gpusolve {
 namespace {
 
-bool needs_only_its_own_point(Expr term) {
-  return !contains(term, [](Expr part) { return part.is(Op::kDerivative) || is_reduction(part->op); });
+bool takes_one_round_trip(const std::map<int, Expr>& terms) {
+  if (terms.size() != 1) return false;
+  const Expr term = terms.begin()->second;
+  return term.needs(kOnField) && !contains(term, [](Expr part) { return part.is(Op::kDerivative) || is_reduction(part->op); });
 }
 
 std::string nonlinear_member(const std::map<int, Expr>& terms, Hoisted& hoisted) {
   FunctionWriter writer(hoisted);
-  if (terms.size() == 1 && terms.begin()->second.needs(kOnField) && needs_only_its_own_point(terms.begin()->second)) {
+  if (takes_one_round_trip(terms)) {
     writer.add_line(fmt::format("space.round_trip({}, out);", writer.term(terms.begin()->second, true)));
   } else if (!terms.empty()) {
     writer.add_line("Values total;");
@@ -42,10 +44,11 @@ Models spectral_models(const Problem& problem, Hoisted& hoisted) {
     const Expr term = terms[order - outer_order] = problem.grid.on_points(sum_of(group, graph));
     models.operations += operations_in_time_loop(term);
   }
-  models.heavy = !split.imaginary_symbol.is_number(0);
+  const bool complex_symbol = !split.imaginary_symbol.is_number(0);
+  models.load = complex_symbol ? Load::kHeavy : takes_one_round_trip(terms) ? Load::kLight : Load::kMedium;
 
   std::string& advance = models.advance.members;
-  advance = model_flag("kComplexSymbol", models.heavy) + model_flag("kLinear", terms.empty()) + model_flag("kOuterOrder", outer_order);
+  advance = model_flag("kComplexSymbol", complex_symbol) + model_flag("kLinear", terms.empty()) + model_flag("kOuterOrder", outer_order);
   advance += FunctionWriter(hoisted).give_uniform({split.real_symbol, split.imaginary_symbol, outer_factor}).finish("symbol");
   advance += nonlinear_member(terms, hoisted);
   models.advance_constants = hoisted.constants.size();

@@ -7,10 +7,8 @@
 namespace gpusolve {
 namespace {
 
-int tuned(const char* name, int value) { return std::getenv(name) ? std::atoi(std::getenv(name)) : value; }  // TUNE
-
-const std::size_t kPieceBytes = tuned("T_PIECE", 1024) << 10;
-const long long kMostCopiers = tuned("T_COPIERS", 2);
+constexpr std::size_t kPieceBytes = 1 << 20;
+constexpr long long kMostCopiers = 2;
 
 }  // namespace
 
