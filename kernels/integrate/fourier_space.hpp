@@ -33,6 +33,24 @@ GS_FN void set_mode(Values& values, int lane, int slot, Mode mode) {
 }
 
 class FourierSpace : public Space<FourierLayout> {
+  // These come first, since their return types must be known where they are used.
+  template <int Order>
+  GS_FN auto derivative_of(const Values& values) const {
+    return [this, &values](int lane, Mode* modes) GS_INLINE {
+      repeat<fft::kModes>(
+          [&](int slot) GS_INLINE { modes[slot] = derivative<Order>(lane, slot, mode_in(values, lane, slot)); });
+    };
+  }
+
+  template <class Term>
+  GS_FN static auto points_of(Term term) {
+    return [term](int lane, Mode* points) GS_INLINE {
+      Real values[kPerLane];
+      repeat<kPerLane, kUnrolled>([&](int slot) GS_INLINE { values[slot] = term(Point{lane, slot}); });
+      repeat<fft::kModes>([&](int n) GS_INLINE { points[n] = {values[2 * n], values[2 * n + 1]}; });
+    };
+  }
+
  public:
   using Shared = fft::RealTransform::Shared;
 
@@ -125,23 +143,6 @@ class FourierSpace : public Space<FourierLayout> {
     const Mode scaled = {as<Real>(derivative_factor<Order>(lane, slot)) * mode.re,
                          as<Real>(derivative_factor<Order>(lane, imaginary_entry(slot))) * mode.im};
     return Order % 2 == 1 ? times_i(scaled) : scaled;
-  }
-
-  template <int Order>
-  GS_FN auto derivative_of(const Values& values) const {
-    return [this, &values](int lane, Mode* modes) GS_INLINE {
-      repeat<fft::kModes>(
-          [&](int slot) GS_INLINE { modes[slot] = derivative<Order>(lane, slot, mode_in(values, lane, slot)); });
-    };
-  }
-
-  template <class Term>
-  GS_FN static auto points_of(Term term) {
-    return [term](int lane, Mode* points) GS_INLINE {
-      Real values[kPerLane];
-      repeat<kPerLane, kUnrolled>([&](int slot) GS_INLINE { values[slot] = term(Point{lane, slot}); });
-      repeat<fft::kModes>([&](int n) GS_INLINE { points[n] = {values[2 * n], values[2 * n + 1]}; });
-    };
   }
 
   template <class Term>
