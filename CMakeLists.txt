@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.22)
 project(gpusolve VERSION 0.1.0 LANGUAGES C CXX)
 
 option(GPUSOLVE_CUDA "Use NVIDIA GPUs, if the CUDA toolkit is found" ON)
-option(GPUSOLVE_TESTS "Build the tests" ON)
+option(GPUSOLVE_TESTS "Build the tests, if doctest is found" ON)
 option(GPUSOLVE_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -31,6 +31,9 @@ add_executable(gpusolve app/main.cpp app/run_job.cpp)
 target_link_libraries(gpusolve PRIVATE gpusolve_lib CLI11::CLI11)
 
 if(GPUSOLVE_TESTS)
+  find_package(doctest QUIET)
+endif()
+if(GPUSOLVE_TESTS AND doctest_FOUND)
   enable_testing()
   add_subdirectory(tests)
 endif()

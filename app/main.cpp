@@ -18,13 +18,18 @@ constexpr const char* kFooter = R"(Exit codes:
 
 void add_run_options(CLI::App& app, RunOptions& options) {
   app.add_option("job", options.job, "The job file, or - for standard input")->type_name("JOB.json");
-  app.add_option("-o,--output", options.output, "The result file (default: the job's \"output\", or its name with .h5)")->type_name("FILE");
-  app.add_option("--device", options.device, "auto, cpu, gpu, or a GPU's number (default: auto)")->type_name("DEVICE");
+  app.add_option("-o,--output", options.output,
+                 "The result file (default: the job's \"output\", or its name with .h5)")
+      ->type_name("FILE");
+  app.add_option("--device", options.device, "auto, cpu, gpu, or a GPU's number (default: auto)")
+      ->type_name("DEVICE");
   app.add_option("--set", options.settings, "Change the job, as in --set time.step=0.01; may be repeated")
       ->type_name("KEY.PATH=VALUE")
       ->allow_extra_args(false);
   app.add_flag("--force", options.force, "Replace an existing result");
-  app.add_option("--threads", options.threads, "CPU threads (default: all)")->check(CLI::Range(1, kMostThreads).description(""))->type_name("N");
+  app.add_option("--threads", options.threads, "CPU threads (default: all)")
+      ->check(CLI::Range(1, kMostThreads).description(""))
+      ->type_name("N");
   app.add_option("--report", options.report, "Write the timing as JSON")->type_name("FILE.json");
   app.add_flag("--quiet", options.quiet, "Print only warnings, errors and runs that cannot be trusted");
 }
@@ -35,7 +40,9 @@ void refuse_planned(CLI::App& app) {
         [name](std::size_t /*arguments*/) { throw Refusal("the command '{}' is not supported yet", name); });
   }
   for (const char* name : {"--shard", "--runs"}) {
-    app.add_option_function<std::string>(name, [name](const std::string& /*value*/) { throw Refusal("{} is not supported yet", name); })->group("");
+    app.add_option_function<std::string>(
+           name, [name](const std::string& /*value*/) { throw Refusal("{} is not supported yet", name); })
+        ->group("");
   }
 }
 

@@ -45,7 +45,8 @@ int run_job(const RunOptions& options, const Stopwatch& command) {
   Outcome outcome;
   if (fs::exists(path) && !options.force) {
     outcome.info = earlier_result(path, document);
-    console.warn(fmt::format("{} already holds this job's result, and is left as it is; --force runs it again", path.string()));
+    console.warn(fmt::format(
+        "{} already holds this job's result, and is left as it is; --force runs it again", path.string()));
   } else {
     catch_interrupts();
     outcome = task.run(device, destination, console, command);
@@ -53,7 +54,8 @@ int run_job(const RunOptions& options, const Stopwatch& command) {
     if (options.quiet && !outcome.all_sound) std::cout << outcome.summary;
   }
   if (options.report && !write_file(*options.report, timing_json(outcome.info.timing))) {
-    throw MachineFailure("the result is complete, but the report {} could not be written: {}", *options.report, system_error_text());
+    throw MachineFailure("the result is complete, but the report {} could not be written: {}",
+                         *options.report, system_error_text());
   }
   return outcome.info.exit_code;
 }

@@ -1,5 +1,5 @@
-// The functions of the expression language, for scalars and packs. The host evaluates parameters with them too.
-// Truth is a number, as in Matlab: 1 or 0.
+// The functions of the expression language, for scalars and packs. The host evaluates parameters with them
+// too. Truth is a number, as in Matlab: 1 or 0.
 #pragma once
 
 #include "core/pack.hpp"
@@ -7,7 +7,7 @@
 // With these declarations GCC calls the C library's vector versions.
 #if !defined(__CUDACC__) && !defined(__clang__) && defined(__x86_64__) && __has_include(<gnu/libc-version.h>)
 #include <features.h>
-#define GS_VECTORISED(name, ...)                                                               \
+#define GS_VECTORISED(name, ...)                                                                     \
   extern "C" __attribute__((simd("notinbranch"))) double name(double __VA_OPT__(, double)) noexcept; \
   extern "C" __attribute__((simd("notinbranch"))) float name##f(float __VA_OPT__(, float)) noexcept;
 GS_VECTORISED(sin)
@@ -29,27 +29,27 @@ GS_VECTORISED(erfc)
 namespace gs::fn {
 
 #ifdef __CUDACC__
-#define GS_FROM_C_LIBRARY(name)  \
-  template <class T, class... More>      \
-  GS_FN T name(T x, More... more) {      \
-    return ::name(x, more...);         \
+#define GS_FROM_C_LIBRARY(name)     \
+  template <class T, class... More> \
+  GS_FN T name(T x, More... more) { \
+    return ::name(x, more...);      \
   }
 #else
 // Out of line, so that every call gives the same bits and an unrolled loop stays small.
-#define GS_FROM_C_LIBRARY(name)                                                   \
-  template <class T, class... More>                                                       \
-  __attribute__((noinline, const)) T name(T x, More... more) {                            \
-    constexpr int kCount = width_of<T>(); \
-    T result{};                                                                           \
-    GS_ROLLED                                                                             \
-    for (int i = 0; i < kCount; ++i) {                                             \
-      if constexpr (sizeof(element(x, 0)) == sizeof(float)) {                             \
+#define GS_FROM_C_LIBRARY(name)                                                          \
+  template <class T, class... More>                                                      \
+  __attribute__((noinline, const)) T name(T x, More... more) {                           \
+    constexpr int kCount = width_of<T>();                                                \
+    T result{};                                                                          \
+    GS_ROLLED                                                                            \
+    for (int i = 0; i < kCount; ++i) {                                                   \
+      if constexpr (sizeof(element(x, 0)) == sizeof(float)) {                            \
         set_element(result, i, __builtin_##name##f(element(x, i), element(more, i)...)); \
-      } else {                                                                            \
-        set_element(result, i, __builtin_##name(element(x, i), element(more, i)...));   \
-      }                                                                                   \
-    }                                                                                     \
-    return result;                                                                        \
+      } else {                                                                           \
+        set_element(result, i, __builtin_##name(element(x, i), element(more, i)...));    \
+      }                                                                                  \
+    }                                                                                    \
+    return result;                                                                       \
   }
 #endif
 

@@ -25,7 +25,8 @@ GS_FN Words philox(unsigned long long key, Words counter) {
 
 // Strictly between 0 and 1.
 GS_FN double uniform_from(Words bits) {
-  const unsigned long long mantissa = (static_cast<unsigned long long>(bits.word[0]) << 32 | bits.word[1]) >> 12;
+  const unsigned long long mantissa =
+      (static_cast<unsigned long long>(bits.word[0]) << 32 | bits.word[1]) >> 12;
   return (static_cast<double>(mantissa) + 0.5) * 0x1p-52;
 }
 

@@ -1,5 +1,5 @@
-// Teams on the CPU. kBackwards turns the lanes round and poisons shared memory: a kernel with a missing barrier
-// then gives another result.
+// Teams on the CPU. kBackwards turns the lanes round and poisons shared memory: a kernel with a missing
+// barrier then gives another result.
 #pragma once
 
 namespace gs {
@@ -68,9 +68,9 @@ GS_FN bool group_any(bool flag) { return flag; }
 }  // namespace team
 }  // namespace gs
 
-#define GS_KERNEL(Body, Arguments)                                            \
-  extern "C" void gs_kernel(const void* arguments, int group) {               \
-    Body::Shared shared;                                                      \
-    if (gs::kBackwards) __builtin_memset(&shared, 0xff, sizeof shared);       \
-    Body::run(shared, *static_cast<const Arguments*>(arguments), group);      \
+#define GS_KERNEL(Body, Arguments)                                       \
+  extern "C" void gs_kernel(const void* arguments, int group) {          \
+    Body::Shared shared;                                                 \
+    if (gs::kBackwards) __builtin_memset(&shared, 0xff, sizeof shared);  \
+    Body::run(shared, *static_cast<const Arguments*>(arguments), group); \
   }

@@ -1,4 +1,5 @@
-// Teams on the GPU. Small teams share a warp, which is then the whole block; a large one has a block to itself.
+// Teams on the GPU. Small teams share a warp, which is then the whole block; a large one has a block to
+// itself.
 #pragma once
 
 namespace gs {
@@ -120,7 +121,8 @@ GS_FN auto reduce(Combine combine, Give give) {
 
 // Read from one lane, the result is known to be uniform, and so is a branch on it.
 GS_FN int group_min(int value) {
-  return __shfl_sync(kWholeWarp, reduce_threads<kThreads>(value, [](int a, int b) { return a < b ? a : b; }), 0);
+  return __shfl_sync(kWholeWarp, reduce_threads<kThreads>(value, [](int a, int b) { return a < b ? a : b; }),
+                     0);
 }
 
 GS_FN bool group_any(bool flag) {
@@ -131,12 +133,12 @@ GS_FN bool group_any(bool flag) {
 }  // namespace gs
 
 // The host reads the constant to size a launch.
-#define GS_KERNEL(Body, Arguments)                                                              \
-  extern "C" {                                                                                  \
-  __device__ int gs_shared_bytes = sizeof(Body::Shared);                                        \
-  __global__ void __launch_bounds__(gs::kThreads, 1) gs_kernel(const Arguments arguments) {     \
-    extern __shared__ __align__(16) char shared[];                                              \
-    Body::run(*reinterpret_cast<Body::Shared*>(shared), arguments,                              \
-              blockIdx.x * gs::kTeams + gs::team::place_in_group());                            \
-  }                                                                                             \
+#define GS_KERNEL(Body, Arguments)                                                          \
+  extern "C" {                                                                              \
+  __device__ int gs_shared_bytes = sizeof(Body::Shared);                                    \
+  __global__ void __launch_bounds__(gs::kThreads, 1) gs_kernel(const Arguments arguments) { \
+    extern __shared__ __align__(16) char shared[];                                          \
+    Body::run(*reinterpret_cast<Body::Shared*>(shared), arguments,                          \
+              blockIdx.x* gs::kTeams + gs::team::place_in_group());                         \
+  }                                                                                         \
   }

@@ -12,7 +12,8 @@ using Twiddle = Complex<Scalar>;
 
 // cos(2 pi k/16), k <= 4
 constexpr double sixteenth_cosine(int k) {
-  constexpr double kCosines[] = {1, 0.92387953251128675613, 0.70710678118654752440, 0.38268343236508977173, 0};
+  constexpr double kCosines[] = {1, 0.92387953251128675613, 0.70710678118654752440, 0.38268343236508977173,
+                                 0};
   return kCosines[k];
 }
 
@@ -67,12 +68,14 @@ GS_FN void butterfly(const Mode* in, Mode* out) {
   transform_strided<Radix, 1, 0, Sign, false>(in, out, nullptr);
 }
 
-// Forwards, in[j] is first divided by twiddles[j]; backwards, out[j] is then multiplied by it. So both directions
-// share their twiddles, and few products need three registers, which cost the GPU half as much again as two.
+// Forwards, in[j] is first divided by twiddles[j]; backwards, out[j] is then multiplied by it. So both
+// directions share their twiddles, and few products need three registers, which cost the GPU half as much
+// again as two.
 template <int Radix, int Sign>
 GS_FN void butterfly(const Mode* in, Mode* out, const Twiddle* twiddles) {
   transform_strided<Radix, 1, 0, Sign, (Sign < 0)>(in, out, twiddles);
-  if constexpr (Sign > 0) repeat<Radix - 1>([&](int j) GS_INLINE { out[j + 1] = twiddled(out[j + 1], twiddles[j + 1]); });
+  if constexpr (Sign > 0)
+    repeat<Radix - 1>([&](int j) GS_INLINE { out[j + 1] = twiddled(out[j + 1], twiddles[j + 1]); });
 }
 
 }  // namespace gs

@@ -1,9 +1,10 @@
-// Where the values of a real transform live. The generated head defines kPoints, kPerLane, kPasses, radix(pass)
-// and kSecondBuffer.
+// Where the values of a real transform live. The generated head defines kPoints, kPerLane, kPasses,
+// radix(pass) and kSecondBuffer.
 //
 // The points are taken two by two as kHalf complex values. Pass 0 touches the points and the last pass the
-// modes; between passes the lanes trade values through shared memory. A butterfly of a pass is named by `low`,
-// the frequency that the passes before it fix, and `rest`, the digits of the position that later passes consume.
+// modes; between passes the lanes trade values through shared memory. A butterfly of a pass is named by
+// `low`, the frequency that the passes before it fix, and `rest`, the digits of the position that later
+// passes consume.
 #pragma once
 
 #include "core/team.hpp"
@@ -33,7 +34,8 @@ GS_FN int position_of(unsigned rest) {
 GS_FN int point_index(int lane, int slot) {
   constexpr int kRadix = radix(0);
   const int value = slot / 2;
-  return 2 * (value % kRadix * (kHalf / kRadix) + position_of<0>(lane + kLanes * (value / kRadix))) + slot % 2;
+  return 2 * (value % kRadix * (kHalf / kRadix) + position_of<0>(lane + kLanes * (value / kRadix))) +
+         slot % 2;
 }
 
 // In the last pass a lane takes the butterflies `low` and kLastLows - low, so it holds modes k and kHalf - k
@@ -50,8 +52,8 @@ GS_FN int mode_number(int lane, int slot) {
   return first == 0 ? kHalf / 2 : kHalf - first;
 }
 
-// Pass 0 needs padding against bank conflicts, and the descending partners of the last pass need none. A second
-// buffer lets both have their way when there is a pass between them.
+// Pass 0 needs padding against bank conflicts, and the descending partners of the last pass need none. A
+// second buffer lets both have their way when there is a pass between them.
 constexpr int padded(int place) { return place + place / radix(0); }
 constexpr int kBufferUsed = padded(kHalf) + (kSecondBuffer ? kHalf : 0);
 // Teams that share a warp start in different banks.

@@ -93,7 +93,8 @@ class RealTransform {
     repeat<radix(Pass)>([&](int j) GS_INLINE { buffer_[address<Pass, Exchange>(low, rest, j)] = values[j]; });
   }
 
-  // The passes between the first and the last, from `Pass` on: upwards in a forward transform, whose Sign is -1.
+  // The passes between the first and the last, from `Pass` on: upwards in a forward transform, whose Sign is
+  // -1.
   template <int Pass, int Sign>
   GS_FN void middle_passes() {
     if constexpr (Pass > 0 && Pass < kLast) {
@@ -141,7 +142,8 @@ class RealTransform {
     team::each([&](int lane) GS_INLINE {
       Mode modes[kModes];
       give(lane, modes);
-      repeat<kModes / (2 * kLastRadix)>([&](int n) GS_INLINE { from_modes(lane, n, modes + 2 * n * kLastRadix); });
+      repeat<kModes / (2 * kLastRadix)>([&](int n)
+                                            GS_INLINE { from_modes(lane, n, modes + 2 * n * kLastRadix); });
     });
     middle_passes<kLast - 1, 1>();
   }
@@ -152,7 +154,8 @@ class RealTransform {
     middle_passes<1, -1>();
     team::local([&](int lane) GS_INLINE {
       Mode modes[kModes];
-      repeat<kModes / (2 * kLastRadix)>([&](int n) GS_INLINE { to_modes(lane, n, modes + 2 * n * kLastRadix); });
+      repeat<kModes / (2 * kLastRadix)>([&](int n)
+                                            GS_INLINE { to_modes(lane, n, modes + 2 * n * kLastRadix); });
       take(lane, modes);
     });
   }

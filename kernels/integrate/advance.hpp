@@ -1,6 +1,6 @@
-// The kernel that holds the time loop. It moves a group of runs through a window of outputs, leg by leg, until a
-// budget of steps is spent. Between legs a run is wholly in its record and its stored state, so neither the budget
-// nor the other runs of the group change a bit of its result.
+// The kernel that holds the time loop. It moves a group of runs through a window of outputs, leg by leg,
+// until a budget of steps is spent. Between legs a run is wholly in its record and its stored state, so
+// neither the budget nor the other runs of the group change a bit of its result.
 #pragma once
 
 #include "integrate/itinerary.hpp"
@@ -80,8 +80,8 @@ struct Advance {
       set_element(arrived, i, kind != kHalves && record.position + wish.steps == record.span_steps);
     }
     const Real sound = active * finite * solved;
-    const long long snapshot =
-        static_cast<long long>(pack) * arguments.window_count + wish.rank / kLegKinds - arguments.window_first;
+    const long long snapshot = static_cast<long long>(pack) * arguments.window_count + wish.rank / kLegKinds -
+                               arguments.window_first;
     store(space, sound, kind == kHalves ? probe : StoredValues(arguments.states, pack));
     store(space, sound * arrived, StoredValues(arguments.snapshots, snapshot));
 
@@ -100,8 +100,8 @@ struct Advance {
         if (element(active, i) == 0) continue;
         const int run = pack * kWidth + i;
         finish_leg(arguments.records[run], arguments, run, kind, wish.steps,
-                   {element(finite, i) != 0, element(solved, i) != 0, element(size, i), element(difference, i),
-                    element(unresolved, i)});
+                   {element(finite, i) != 0, element(solved, i) != 0, element(size, i),
+                    element(difference, i), element(unresolved, i)});
       }
     });
   }

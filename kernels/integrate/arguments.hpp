@@ -29,6 +29,7 @@ struct Record {
   double step;
   double peak;  // the largest size of the field seen so far
   double time_error;
+  double added_error;  // the time errors that matter, summed over the steps
   double grid_error;
   long long span_steps;
   long long position;  // in the span

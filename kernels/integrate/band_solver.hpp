@@ -1,7 +1,8 @@
 // Solves a banded system, periodic or not, whose rows are spread over the lanes as in StripLayout.
 //
-// The last kRadius unknowns of each lane are its separators. A lane eliminates its other, inner unknowns by itself,
-// without pivoting. What remains couples each lane's separators to its two neighbours': the ring solver's job.
+// The last kRadius unknowns of each lane are its separators. A lane eliminates its other, inner unknowns by
+// itself, without pivoting. What remains couples each lane's separators to its two neighbours': the ring
+// solver's job.
 #pragma once
 
 #include "integrate/difference_space.hpp"
@@ -51,11 +52,14 @@ class BandSolver {
     PerLane<Real[kPerLane]> y;
     PerLane<Real[kRadius]> head;
     team::local([&](int lane) GS_INLINE {
-      repeat<kPerLane>([&](int i) GS_INLINE { y[lane][i] = StripLayout::is_point({lane, i}) ? give(Point{lane, i}) : Real{}; });
+      repeat<kPerLane>([&](int i) GS_INLINE {
+        y[lane][i] = StripLayout::is_point({lane, i}) ? give(Point{lane, i}) : Real{};
+      });
       repeat<kInner>([&](int p) GS_INLINE {
         repeat<kRadius>([&](int j) GS_INLINE {
           y[lane][p + 1 + j] -= below_[lane][p][j] * y[lane][p];
-          head[lane][j] = p == 0 ? to_head_[lane][p][j] * y[lane][p] : head[lane][j] + to_head_[lane][p][j] * y[lane][p];
+          head[lane][j] =
+              p == 0 ? to_head_[lane][p][j] * y[lane][p] : head[lane][j] + to_head_[lane][p][j] * y[lane][p];
         });
       });
     });
@@ -78,7 +82,8 @@ class BandSolver {
           x[p] = pivot_[lane][p] * y[lane][p];
           repeat<kRadius>([&](int j) GS_INLINE { x[p] -= from_left_[lane][p][j] * left[lane][j]; });
           // The nearest neighbour comes last: it is the one that has to be waited for.
-          repeat<kRadius>([&](int j) GS_INLINE { x[p] -= above_[lane][p][kRadius - 1 - j] * x[p + kRadius - j]; });
+          repeat<kRadius>([&](int j)
+                              GS_INLINE { x[p] -= above_[lane][p][kRadius - 1 - j] * x[p + kRadius - j]; });
         }
         take(Point{lane, p}, x[p]);
       });
@@ -92,7 +97,8 @@ class BandSolver {
     return offset < -kRadius || offset > kRadius ? T{} : rows[row][kRadius + offset];
   }
 
-  // A lane's head, its first kRadius points, is what the separators of the lane before it reach. Elimination leaves
+  // A lane's head, its first kRadius points, is what the separators of the lane before it reach. Elimination
+  // leaves
   //     head = to_head y - head_from_left (left separators) - head_from_own (own separators).
   template <class T, class Matrix>
   GS_FN void eliminate(int lane, T (*rows)[kBandWidth], Matrix& lower, Matrix& head_from_left,

@@ -8,8 +8,8 @@
 
 namespace gs {
 
-// Model::rate gives f, and Model::jacobian its kBandWidth derivatives by the neighbours. Model says whether f is
-// kAutonomous, whether it is kLinear with a constant J, and whether it is kHomogeneous too: f = J u.
+// Model::rate gives f, and Model::jacobian its kBandWidth derivatives by the neighbours. Model says whether f
+// is kAutonomous, whether it is kLinear with a constant J, and whether it is kHomogeneous too: f = J u.
 template <class Model>
 class CrankNicolson {
   static constexpr int kMostIterations = 30;
@@ -21,7 +21,8 @@ class CrankNicolson {
  public:
   using Shared = DifferenceSpace::Shared;
 
-  GS_FN CrankNicolson(Shared& shared, const Arguments& arguments, int pack) : space(shared, arguments, pack) {}
+  GS_FN CrankNicolson(Shared& shared, const Arguments& arguments, int pack)
+      : space(shared, arguments, pack) {}
 
   DifferenceSpace space;
 
@@ -73,7 +74,8 @@ class CrankNicolson {
     if (damped) {
       solver_.solve(state, [&](Point at, Real x) GS_INLINE { space.state(at) = x; });
     } else {
-      solver_.solve(state, [&](Point at, Real x) GS_INLINE { space.state(at) = fn::twice_less(x, space.state(at)); });
+      solver_.solve(
+          state, [&](Point at, Real x) GS_INLINE { space.state(at) = fn::twice_less(x, space.state(at)); });
     }
   }
 

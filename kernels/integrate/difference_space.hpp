@@ -1,6 +1,6 @@
-// A field held as values at the points, for finite differences. The generated head defines kRadius, the reach of
-// the stencils; kLeftEnd and kRightEnd; and kGhostDegree, the degree of the polynomial that extends the field past
-// a wall.
+// A field held as values at the points, for finite differences. The generated head defines kRadius, the reach
+// of the stencils; kLeftEnd and kRightEnd; and kGhostDegree, the degree of the polynomial that extends the
+// field past a wall.
 #pragma once
 
 #include "integrate/space.hpp"
@@ -22,7 +22,8 @@ struct StripLayout {
 
   // Whether the equation, not a boundary condition, governs this slot.
   GS_FN static bool is_free(Point at) {
-    return is_point(at) && !(kLeftEnd == End::kFixed && is_first(at)) && !(kRightEnd == End::kFixed && is_last(at));
+    return is_point(at) && !(kLeftEnd == End::kFixed && is_first(at)) &&
+           !(kRightEnd == End::kFixed && is_last(at));
   }
 };
 
@@ -46,10 +47,16 @@ class DifferenceSpace : public Space<StripLayout> {
   GS_FN void expose(const Values& values) {
     each_point([&](Point at) GS_INLINE { window_[at.lane][kRadius + at.slot] = values(at); });
     team::shift<kRadius>(
-        -1, [&](int lane, int i) GS_INLINE { return values({lane, kPerLane - kRadius + i}); },
+        -1,
+        [&](int lane, int i) GS_INLINE {
+          return values({lane, kPerLane - kRadius + i});
+        },
         [&](int lane, int i, Real value) GS_INLINE { window_[lane][i] = value; });
     team::shift<kRadius>(
-        1, [&](int lane, int i) GS_INLINE { return is_short(lane) ? values({lane, i + 1}) : values({lane, i}); },
+        1,
+        [&](int lane, int i) GS_INLINE {
+          return is_short(lane) ? values({lane, i + 1}) : values({lane, i});
+        },
         [&](int lane, int i, Real value) GS_INLINE { window_[lane][kRadius + kPerLane + i] = value; });
     team::local([&](int lane) GS_INLINE {
       Real* window = window_[lane];
@@ -75,14 +82,14 @@ class DifferenceSpace : public Space<StripLayout> {
     });
   }
 
-  // A sixteenth of the fourth difference is the height of the shortest wave. A smooth field has a much smaller
-  // fourth difference than second; a kink or a jump does not.
+  // A sixteenth of the fourth difference is the height of the shortest wave. A smooth field has a much
+  // smaller fourth difference than second; a kink or a jump does not.
   GS_FN Roughness roughness() {
     Values bend = state;
     const Real second = take_second_difference(bend, 1);
     const Real fourth = take_second_difference(bend, 2);
     const Real noise = Scalar(64 * kEpsilon) * size_of(state);
-    return {fourth / 16, fn::less(second / 2, fourth) * fn::less(noise, second)};
+    return {fourth / 16, fn::less(Scalar(0.75) * second, fourth) * fn::less(noise, second)};
   }
 
  private:
@@ -90,14 +97,16 @@ class DifferenceSpace : public Space<StripLayout> {
     if constexpr (kGhostDegree == 1) {
       *ghost = wanted ? 2 * ghost[inward] - ghost[2 * inward] : *ghost;
     } else if constexpr (kGhostDegree == 3) {
-      *ghost = wanted ? 4 * (ghost[inward] + ghost[3 * inward]) - 6 * ghost[2 * inward] - ghost[4 * inward] : *ghost;
+      *ghost = wanted ? 4 * (ghost[inward] + ghost[3 * inward]) - 6 * ghost[2 * inward] - ghost[4 * inward]
+                      : *ghost;
     }
   }
 
   // Returns the largest result, leaving out `margin` points at a wall.
   GS_FN Real take_second_difference(Values& values, int margin) {
     expose(values);
-    each_point([&](Point at) GS_INLINE { values(at) = neighbour(at, -1) + neighbour(at, 1) - 2 * neighbour(at, 0); });
+    each_point([&](Point at)
+                   GS_INLINE { values(at) = neighbour(at, -1) + neighbour(at, 1) - 2 * neighbour(at, 0); });
     return max([&](Point at) GS_INLINE {
       const bool inside = kLeftEnd == End::kPeriodic || (index(at) >= margin && index(at) < kPoints - margin);
       return inside ? fn::abs(values(at)) : Real{};

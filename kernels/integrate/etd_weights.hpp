@@ -48,7 +48,8 @@ GS_FN EtdWeights<T> etd_weights(T z) {
   const Wide small = fn::less(squared_size(z), as<Wide>(1));
   const T half = 0.5 * z;
   const T inverse = reciprocal(z);
-  const T growth = pick(small, half * (half * (half * phi3_series(half) + 0.5) + 1.0), exponential(half) + -1.0);
+  const T growth =
+      pick(small, half * (half * (half * phi3_series(half) + 0.5) + 1.0), exponential(half) + -1.0);
   const T series3 = phi3_series(z);
   const T phi1 = pick(small, z * (z * series3 + 0.5) + 1.0, inverse * (growth * (growth + 2.0)));
   const T phi2 = pick(small, z * series3 + 0.5, inverse * (phi1 + -1.0));

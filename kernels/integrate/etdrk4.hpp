@@ -1,7 +1,8 @@
 // ETDRK4 for v' = L v + N(v, t) with diagonal L. With E = exp(h L/2) and the weights of etd_weights.hpp:
 //     a = E v + stage N(v),   b = E v + stage N(a),   c = E a + stage (2 N(b) - N(v)),
 //     next v = E^2 v + first N(v) + middle (N(a) + N(b)) + last N(c).
-// The generated head says which arrays live in shared memory: kSharedWeights of the five, kSharedCarries of the two.
+// The generated head says which arrays live in shared memory: kSharedWeights of the five, kSharedCarries of
+// the two.
 #pragma once
 
 #include "integrate/etd_weights.hpp"
@@ -48,8 +49,9 @@ class ModeFactors {
   Cells cells_;
 };
 
-// Model::symbol gives the real and imaginary parts of L, then a constant factor of N. That factor, a derivative
-// of order Model::kOuterOrder and the transform's scale are folded into the weights; Model::nonlinear leaves them out.
+// Model::symbol gives the real and imaginary parts of L, then a constant factor of N. That factor, a
+// derivative of order Model::kOuterOrder and the transform's scale are folded into the weights;
+// Model::nonlinear leaves them out.
 template <class Model>
 class Etdrk4 {
   using Factor = Chosen<Model::kComplexSymbol, Complex<Wide>, Wide>;
@@ -103,7 +105,8 @@ class Etdrk4 {
       for (int n = 0; n < leg.steps; ++n) {
         team::local([&](int lane) GS_INLINE {
           repeat<fft::kModes>([&](int slot) GS_INLINE {
-            set_mode(space.state, lane, slot, grow(lane, slot, grow(lane, slot, mode_in(space.state, lane, slot))));
+            set_mode(space.state, lane, slot,
+                     grow(lane, slot, grow(lane, slot, mode_in(space.state, lane, slot))));
           });
         });
       }
@@ -113,7 +116,8 @@ class Etdrk4 {
       GS_ROLLED
       for (int n = 0; n < 4 * leg.steps; ++n) {
         space.time = leg.time_after(0.5 * ((n + 1) / 2));
-        Model::nonlinear(space, [&](int lane, const Mode* rates) GS_INLINE { finish_stage(n % 4, lane, rates); });
+        Model::nonlinear(space,
+                         [&](int lane, const Mode* rates) GS_INLINE { finish_stage(n % 4, lane, rates); });
       }
     }
     return as<Real>(1);
@@ -131,12 +135,18 @@ class Etdrk4 {
         return etd_weights(step * parts[0]);
       }
     }();
-    const Wide factor =
-        step * parts[2] * space.scale(lane, entry) * space.template derivative_factor<Model::kOuterOrder>(lane, entry);
-    return {weights.growth, factor * weights.stage, factor * weights.first, factor * weights.middle, factor * weights.last};
+    const Wide factor = step * parts[2] * space.scale(lane, entry) *
+                        space.template derivative_factor<Model::kOuterOrder>(lane, entry);
+    return {weights.growth, factor * weights.stage, factor * weights.first, factor * weights.middle,
+            factor * weights.last};
   }
 
-  GS_FN Mode grow(int lane, int slot, Mode mode) { return growth_.add_times(mode, lane, slot, mode); }
+  // Added by itself, the tiny real part of a rotation would be rounded the same way at every step.
+  GS_FN Mode grow(int lane, int slot, Mode mode) {
+    if (Model::kComplexSymbol && sizeof(Scalar) == sizeof(float))
+      return mode + growth_.times(lane, slot, mode);
+    return growth_.add_times(mode, lane, slot, mode);
+  }
 
   GS_FN void keep_state() {
     team::local([&](int lane) GS_INLINE {
@@ -168,7 +178,8 @@ class Etdrk4 {
         const Mode whole = grow(lane, slot, grown);
         const Mode b = stage_.add_times(grown, lane, slot, rate);
         const Mode early = growth_.add_times(whole, lane, slot, stage_.times(lane, slot, first_rate));
-        total_(lane, slot) = middle_.add_times(first_.add_times(whole, lane, slot, first_rate), lane, slot, rate);
+        total_(lane, slot) =
+            middle_.add_times(first_.add_times(whole, lane, slot, first_rate), lane, slot, rate);
         early_(lane, slot) = early;
         return b;
       });

@@ -37,8 +37,9 @@ class FourierSpace : public Space<FourierLayout> {
   template <int Order>
   GS_FN auto derivative_of(const Values& values) const {
     return [this, &values](int lane, Mode* modes) GS_INLINE {
-      repeat<fft::kModes>(
-          [&](int slot) GS_INLINE { modes[slot] = derivative<Order>(lane, slot, mode_in(values, lane, slot)); });
+      repeat<fft::kModes>([&](int slot) GS_INLINE {
+        modes[slot] = derivative<Order>(lane, slot, mode_in(values, lane, slot));
+      });
     };
   }
 
@@ -68,8 +69,8 @@ class FourierSpace : public Space<FourierLayout> {
 
   GS_FN double scale(int lane, int entry) const { return transform_.scale(mode_of_entry(lane, entry)); }
 
-  // The symbol of a derivative, (i k)^Order, less the one factor i that an odd order leaves. The Nyquist mode has
-  // no odd derivative.
+  // The symbol of a derivative, (i k)^Order, less the one factor i that an odd order leaves. The Nyquist mode
+  // has no odd derivative.
   template <int Order>
   GS_FN Wide derivative_factor(int lane, int entry) const {
     Wide factor = as<Wide>(Order % 2 == 1 && is_nyquist_entry(lane, entry) ? 0 : Order % 4 < 2 ? 1 : -1);
@@ -148,9 +149,8 @@ class FourierSpace : public Space<FourierLayout> {
   template <class Term>
   GS_FN void to_modes(Term term, Values& out) {
     transform_.forward(points_of(term), [&](int lane, const Mode* modes) GS_INLINE {
-      repeat<fft::kModes>([&](int slot) GS_INLINE {
-        set_mode(out, lane, slot, Scalar(scale(lane, slot)) * modes[slot]);
-      });
+      repeat<fft::kModes>(
+          [&](int slot) GS_INLINE { set_mode(out, lane, slot, Scalar(scale(lane, slot)) * modes[slot]); });
     });
   }
 

@@ -12,6 +12,11 @@ enum LegKind { kDamped, kHalves, kCompared, kPlain, kLegKinds };
 constexpr int kNoLeg = 0x7fffffff;
 constexpr int kLongestLeg = 4096;
 constexpr int kDampedSteps = 2;
+// The first probe comes early, for a fast transient, but after a slight misfit with the walls has faded.
+constexpr int kStepsBeforeProbe = 3;
+// Smaller errors of a step are not added up: over a long chaotic or settled run they would add up to
+// anything.
+constexpr double kNotableError = 1e-4;
 // A field that has decayed below this share of its peak is judged against that level, not against itself.
 constexpr double kSmallestJudgedShare = sizeof(Scalar) == sizeof(float) ? 1e-2 : 1e-6;
 
@@ -59,7 +64,7 @@ GS_FN Record first_record(const Arguments& arguments, int run, double size, bool
   int probes = 2;
   while (probes < 16 && 27LL * probes * probes * probes < steps) ++probes;
   record.probe_interval = steps / probes + 1;
-  record.next_probe = abrupt ? steps / 2 + 1 : record.probe_interval;
+  record.next_probe = abrupt ? steps / 2 + 1 : kStepsBeforeProbe;
   open_span(record, arguments, run);
   return record;
 }
@@ -82,7 +87,10 @@ GS_FN Wish wish_of(const Record& record, const Arguments& arguments) {
 GS_FN void note_errors(Record& record, const Findings& findings) {
   record.peak = fn::max(record.peak, findings.size);
   const double scale = fn::max(findings.size, kSmallestJudgedShare * record.peak);
-  record.time_error = fn::max(record.time_error, findings.difference / scale);
+  const double error = findings.difference / scale;
+  record.time_error = fn::max(record.time_error, error);
+  if (error > kNotableError)
+    record.added_error += error * static_cast<double>(least(record.steps + 1, record.probe_interval));
   record.grid_error = fn::max(record.grid_error, findings.unresolved / scale);
   record.probed = false;
   record.next_probe = record.steps + record.probe_interval;

@@ -1,7 +1,7 @@
 // A leg is a stretch of equal steps that a scheme takes without looking up.
 //
-// A scheme has `space`, whose `state` it moves; prepare(step), called whenever the step changes; and advance(leg),
-// which returns for each run whether its equations were solved.
+// A scheme has `space`, whose `state` it moves; prepare(step), called whenever the step changes; and
+// advance(leg), which returns for each run whether its equations were solved.
 #pragma once
 
 #include "core/numbers.hpp"

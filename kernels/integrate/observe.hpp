@@ -28,10 +28,12 @@ struct Observe {
       team::leader([&]() GS_INLINE { put(arguments.samples, n, output.sample, 1, 0, as<Real>(value)); });
     }
 
-    GS_FN void put(const Page& page, long long variable, int number, int points, int point, Real value) const {
+    GS_FN void put(const Page& page, long long variable, int number, int points, int point,
+                   Real value) const {
       const Real shown = fn::ifelse(present, value, as<Real>(not_a_number()));
       for (int i = 0; i < kWidth; ++i) {
-        const long long row = (variable * arguments.runs + pack * kWidth + i) * page.count + number - page.first;
+        const long long row =
+            (variable * arguments.runs + pack * kWidth + i) * page.count + number - page.first;
         static_cast<Scalar*>(page.values)[row * points + point] = element(shown, i);
       }
     }
@@ -50,8 +52,8 @@ struct Observe {
     }
     const StoredValues snapshot(arguments.snapshots,
                                 static_cast<long long>(pack) * arguments.window_count + number / packs);
-    space.each_point(
-        [&](Point at) GS_INLINE { space.state(at) = fn::ifelse(recorder.present, snapshot(at), Real{}); });
+    space.each_point([&](Point at)
+                         GS_INLINE { space.state(at) = fn::ifelse(recorder.present, snapshot(at), Real{}); });
     space.expose_state();
     Model::observe(space, recorder);
   }

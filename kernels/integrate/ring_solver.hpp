@@ -66,8 +66,8 @@ class RingSolver {
   }
 
  private:
-  // Coupling fades quickly with distance unless the step is huge. Far below round-off it is set to zero for each
-  // run by itself, so that skipping a level where the whole group has none changes no run's result.
+  // Coupling fades quickly with distance unless the step is huge. Far below round-off it is set to zero for
+  // each run by itself, so that skipping a level where the whole group has none changes no run's result.
   template <class Matrix>
   GS_FN static Block without_negligible(const Matrix& matrix, Real& coupling) {
     return Block::of([&](int i, int j) GS_INLINE {

@@ -1,5 +1,6 @@
 // The classical Runge-Kutta scheme, written in its stage values:
-//     a = u + h/2 f(u),   b = u + h/2 f(a),   c = u + h f(b),   next u = u + (a + 2 b + c - 4 u)/3 + h/6 f(c).
+//     a = u + h/2 f(u),   b = u + h/2 f(a),   c = u + h f(b),   next u = u + (a + 2 b + c - 4 u)/3 + h/6
+//     f(c).
 // Each line is one call of Model::stage.
 #pragma once
 
@@ -40,12 +41,15 @@ class Rk4 {
  private:
   GS_FN void gather(int stage, Values& gain) {
     if (stage == 0) {
-      space.each_point([&](Point at) GS_INLINE { gain(at) = -fn::twice_less(space.base(at), space.state(at)); });
+      space.each_point([&](Point at)
+                           GS_INLINE { gain(at) = -fn::twice_less(space.base(at), space.state(at)); });
     } else if (stage == 1) {
-      space.each_point([&](Point at) GS_INLINE { gain(at) = fn::twice_less(space.state(at) - space.base(at), -gain(at)); });
+      space.each_point([&](Point at) GS_INLINE {
+        gain(at) = fn::twice_less(space.state(at) - space.base(at), -gain(at));
+      });
     } else if (stage == 2) {
-      space.each_point(
-          [&](Point at) GS_INLINE { space.base(at) += Scalar(1.0 / 3) * (gain(at) + space.state(at)); });
+      space.each_point([&](Point at)
+                           GS_INLINE { space.base(at) += Scalar(1.0 / 3) * (gain(at) + space.state(at)); });
     }
   }
 };

@@ -61,7 +61,8 @@ struct SmallMatrix {
 
 // to[lane] = from[lane + by]
 template <class T, int Size>
-GS_FN void shift_matrices(int by, const PerLane<SmallMatrix<T, Size>>& from, PerLane<SmallMatrix<T, Size>>& to) {
+GS_FN void shift_matrices(int by, const PerLane<SmallMatrix<T, Size>>& from,
+                          PerLane<SmallMatrix<T, Size>>& to) {
   team::shift<Size * Size>(
       by, [&](int lane, int n) GS_INLINE { return from[lane].cells[n]; },
       [&](int lane, int n, T value) GS_INLINE { to[lane].cells[n] = value; });

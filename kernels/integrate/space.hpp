@@ -1,5 +1,5 @@
-// What generated code sees of a pack of runs, whatever the discretisation: constants, time, the points, and sums
-// over them. The generated head defines kConstants and kUnrolled.
+// What generated code sees of a pack of runs, whatever the discretisation: constants, time, the points, and
+// sums over them. The generated head defines kConstants and kUnrolled.
 #pragma once
 
 #include "core/team.hpp"
@@ -80,7 +80,8 @@ class Space : public Layout {
   template <class Term>
   GS_FN static Wide index_of_max(Term term) {
     PerLane<Wide[kPerLane]> terms;
-    const Wide largest = max([&](Point at) GS_INLINE { return terms[at.lane][at.slot] = as<Wide>(term(at)); });
+    const Wide largest =
+        max([&](Point at) GS_INLINE { return terms[at.lane][at.slot] = as<Wide>(term(at)); });
     return -max([&](Point at) GS_INLINE {
       return terms[at.lane][at.slot] == largest ? as<Wide>(-Layout::index(at)) : as<Wide>(not_a_number());
     });

@@ -39,7 +39,8 @@ struct Start {
         const bool is_abrupt = element(abrupt, i) != 0;
         // The trapezoidal rule flips the sign of a wave whose rate times the step is above 2.
         const bool rings = element(decay, i) * constant_of(arguments, run, kStepLimit) > 2;
-        arguments.records[run] = first_record(arguments, run, element(size, i), is_abrupt, is_abrupt && rings);
+        arguments.records[run] =
+            first_record(arguments, run, element(size, i), is_abrupt, is_abrupt && rings);
       }
     });
   }

@@ -18,10 +18,14 @@ namespace fs = std::filesystem;
 constexpr std::string_view kPrefix = "gpusolve-kernel-";
 constexpr std::size_t kDigestSize = 16;
 
-std::string digest(std::string_view bytes) { return fmt::format("{:016x}", std::hash<std::string_view>()(bytes)); }
+std::string digest(std::string_view bytes) {
+  return fmt::format("{:016x}", std::hash<std::string_view>()(bytes));
+}
 
 // An entry is the whole key, the value's digest and the value, so neither damage nor a clash of names passes.
-std::string entry_of(const std::string& key, std::string_view value) { return key + digest(value) + std::string(value); }
+std::string entry_of(const std::string& key, std::string_view value) {
+  return key + digest(value) + std::string(value);
+}
 
 // Entries are run as code, so only the user's own count.
 std::optional<std::string> read_own_file(const fs::path& path) {
@@ -33,7 +37,8 @@ std::optional<std::string> read_own_file(const fs::path& path) {
 
 Cache Cache::of_user() {
   if (const char* folder = std::getenv("GPUSOLVE_CACHE")) return Cache(folder);
-  for (const auto& [variable, below] : {std::pair("XDG_CACHE_HOME", "gpusolve"), std::pair("HOME", ".cache/gpusolve")}) {
+  for (const auto& [variable, below] :
+       {std::pair("XDG_CACHE_HOME", "gpusolve"), std::pair("HOME", ".cache/gpusolve")}) {
     const char* folder = std::getenv(variable);
     if (folder != nullptr && *folder != '\0') return Cache(fs::path(folder) / below);
   }
@@ -70,13 +75,15 @@ void Cache::store(const fs::path& path, const std::string& content) const {
 void Cache::drop_oldest() const {
   std::error_code ignored;
   std::vector<fs::path> paths;
-  for (fs::directory_iterator entry(folder_, ignored); entry != fs::directory_iterator(); entry.increment(ignored)) {
+  for (fs::directory_iterator entry(folder_, ignored); entry != fs::directory_iterator();
+       entry.increment(ignored)) {
     if (entry->path().filename().string().starts_with(kPrefix)) paths.push_back(entry->path());
   }
   if (paths.size() <= kMostEntries) return;
   std::multimap<fs::file_time_type, fs::path> by_age;
   for (const fs::path& path : paths) by_age.emplace(fs::last_write_time(path, ignored), path);
-  for (; by_age.size() > kMostEntries / 2; by_age.erase(by_age.begin())) fs::remove(by_age.begin()->second, ignored);
+  for (; by_age.size() > kMostEntries / 2; by_age.erase(by_age.begin()))
+    fs::remove(by_age.begin()->second, ignored);
 }
 
 }  // namespace gpusolve

@@ -16,7 +16,8 @@ DeviceChoice::DeviceChoice(const std::string& text, int threads) : threads_(thre
   may_use_gpu_ = !is("cpu");
   if (may_use_cpu_ || is("gpu")) return;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), gpu_number_);
-  if (error == std::errc() && *end == ',') throw Refusal("--device {}: several GPUs at once are not supported yet", text);
+  if (error == std::errc() && *end == ',')
+    throw Refusal("--device {}: several GPUs at once are not supported yet", text);
   if (error != std::errc() || *end != '\0' || gpu_number_ < 0) {
     throw Refusal("--device {}: expected auto, cpu, gpu or a GPU's number", text);
   }

@@ -21,7 +21,8 @@ constexpr double kPointStepsPerThreadSecond = 1e8;
 // A file in memory can be loaded even where home and /tmp forbid running programs.
 Descriptor file_in_memory(const std::string& bytes) {
   Descriptor file(memfd_create("gpusolve-kernel", MFD_CLOEXEC));
-  if (!file.is_open() || !write_at(file.number(), 0, bytes)) throw MachineFailure("cannot load a kernel: {}", system_error_text());
+  if (!file.is_open() || !write_at(file.number(), 0, bytes))
+    throw MachineFailure("cannot load a kernel: {}", system_error_text());
   return file;
 }
 
@@ -50,7 +51,8 @@ class Cpu : public Device {
   explicit Cpu(int threads) : threads_(threads), workers_(threads) {}
 
   std::string name() const override {
-    return fmt::format("CPU ({} thread{}, {}-bit vectors)", threads_, threads_ == 1 ? "" : "s", 8 * compiler_.vector_bytes());
+    return fmt::format("CPU ({} thread{}, {}-bit vectors)", threads_, threads_ == 1 ? "" : "s",
+                       8 * compiler_.vector_bytes());
   }
 
   Target target() const override { return {.vector_bytes = compiler_.vector_bytes()}; }
@@ -63,7 +65,8 @@ class Cpu : public Device {
   void start() override {}
 
   Capacity capacity() const override {
-    return {static_cast<long long>(threads_) * kGroupsPerThread, kMemoryBytes, threads_ * kPointStepsPerThreadSecond};
+    return {static_cast<long long>(threads_) * kGroupsPerThread, kMemoryBytes,
+            threads_ * kPointStepsPerThreadSecond};
   }
 
   std::unique_ptr<Kernel> load(const std::string& machine_code) override {
@@ -73,7 +76,8 @@ class Cpu : public Device {
   Memory allocate(std::size_t bytes) override {
     // The widest pack is two vectors: the doubles that go with a vector of floats.
     constexpr std::align_val_t kAlignment{128};
-    return {static_cast<std::byte*>(operator new(bytes, kAlignment)), [](std::byte* memory) { operator delete(memory, kAlignment); }};
+    return {static_cast<std::byte*>(operator new(bytes, kAlignment)),
+            [](std::byte* memory) { operator delete(memory, kAlignment); }};
   }
 
   void upload(void* to, const void* from, std::size_t bytes) override { std::memcpy(to, from, bytes); }
@@ -89,6 +93,8 @@ class Cpu : public Device {
 
 }  // namespace
 
-std::unique_ptr<Device> open_cpu(int threads) { return std::make_unique<Cpu>(threads > 0 ? threads : available_threads()); }
+std::unique_ptr<Device> open_cpu(int threads) {
+  return std::make_unique<Cpu>(threads > 0 ? threads : available_threads());
+}
 
 }  // namespace gpusolve

@@ -24,8 +24,8 @@ const CudaDriver& cuda() {
     int version = 0;
     loaded.check(loaded.version(&version), "tell its version");
     if (version / 1000 < CUDA_VERSION / 1000) {
-      throw MachineFailure("the NVIDIA driver is for CUDA {}, and this gpusolve was built with CUDA {}", version / 1000,
-                           CUDA_VERSION / 1000);
+      throw MachineFailure("the NVIDIA driver is for CUDA {}, and this gpusolve was built with CUDA {}",
+                           version / 1000, CUDA_VERSION / 1000);
     }
     return loaded;
   }();
@@ -62,7 +62,8 @@ class Card {
   }
 
   int architecture() const {
-    return 10 * attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) + attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+    return 10 * attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+           attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
   }
 
  private:
@@ -72,7 +73,9 @@ class Card {
 // Each host thread has a stream of its own, so that one thread's copies overlap another's kernels.
 class Context {
  public:
-  void open(const Card& card) { cuda().check(cuda().retain_context(&handle_, card.handle()), "open the GPU"); }
+  void open(const Card& card) {
+    cuda().check(cuda().retain_context(&handle_, card.handle()), "open the GPU");
+  }
 
   // The driver, with this context current in the calling thread.
   const CudaDriver* operator->() const {
@@ -98,16 +101,18 @@ class GpuKernel : public Kernel {
     cuda().check(context->find_function(&function_, module_, "gs_kernel"), kAction);
     CUdeviceptr size = 0;
     cuda().check(context->find_global(&size, nullptr, module_, "gs_shared_bytes"), kAction);
-    Context::finish(context->download(&shared_bytes_, size, sizeof shared_bytes_, CU_STREAM_PER_THREAD), kAction);
-    cuda().check(context->set_function_attribute(function_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, shared_bytes_),
+    Context::finish(context->download(&shared_bytes_, size, sizeof shared_bytes_, CU_STREAM_PER_THREAD),
+                    kAction);
+    cuda().check(context->set_function_attribute(function_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                                 shared_bytes_),
                  "find enough shared memory for a run of this size");
   }
   ~GpuKernel() override { context_->unload_module(module_); }
 
   void run(const void* arguments, long long groups, int threads_per_group) override {
     void* parameter = const_cast<void*>(arguments);
-    Context::finish(context_->launch(function_, groups, 1, 1, threads_per_group, 1, 1, shared_bytes_, CU_STREAM_PER_THREAD,
-                                     &parameter, nullptr),
+    Context::finish(context_->launch(function_, groups, 1, 1, threads_per_group, 1, 1, shared_bytes_,
+                                     CU_STREAM_PER_THREAD, &parameter, nullptr),
                     "run a kernel");
   }
 
@@ -142,7 +147,8 @@ class Gpu : public Device {
     std::size_t total = 0;
     cuda().check(context_->memory_info(&free, &total), "tell the free memory");
     const long long processors = card_.attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
-    return {processors * kBusyThreadsPerProcessor, std::min(free / 2, kMostMemoryBytes), processors * kPointStepsPerProcessorSecond};
+    return {processors * kBusyThreadsPerProcessor, std::min(free / 2, kMostMemoryBytes),
+            processors * kPointStepsPerProcessorSecond};
   }
 
   std::unique_ptr<Kernel> load(const std::string& machine_code) override {
@@ -160,7 +166,8 @@ class Gpu : public Device {
   }
 
   void download(void* to, const void* from, std::size_t bytes) override {
-    Context::finish(context_->download(to, address_of(from), bytes, CU_STREAM_PER_THREAD), "copy from the GPU");
+    Context::finish(context_->download(to, address_of(from), bytes, CU_STREAM_PER_THREAD),
+                    "copy from the GPU");
   }
 
   Memory allocate_staging(std::size_t bytes) override {
@@ -187,7 +194,8 @@ std::vector<std::string> describe_gpus() {
     const Card card(number);
     std::size_t bytes = 0;
     cuda().check(cuda().device_memory(&bytes, card.handle()), "describe the GPU");
-    lines.push_back(fmt::format("{}, {}, compute capability {:.1f}", card.name(), readable_bytes(bytes), card.architecture() / 10.0));
+    lines.push_back(fmt::format("{}, {}, compute capability {:.1f}", card.name(), readable_bytes(bytes),
+                                card.architecture() / 10.0));
   }
   gpu_compiler_identity();
   return lines;
@@ -199,7 +207,8 @@ std::unique_ptr<Device> open_gpu(int number) {
   // Without a driver this throws at once. With one, NVRTC loads while the driver starts.
   const SharedLibrary driver("libcuda.so.1", "the NVIDIA driver");
   std::future<std::string> compiler = std::async(std::launch::async, gpu_compiler_identity);
-  if (number >= gpu_count()) throw MachineFailure("there is no GPU {}; the visible ones are 0 to {}", number, gpu_count() - 1);
+  if (number >= gpu_count())
+    throw MachineFailure("there is no GPU {}; the visible ones are 0 to {}", number, gpu_count() - 1);
   return std::make_unique<Gpu>(number, compiler.get());
 }
 

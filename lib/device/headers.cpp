@@ -8,7 +8,8 @@
 namespace gpusolve {
 namespace {
 
-void append(std::string& whole, std::string_view name, std::string_view text, std::set<std::string_view>& included) {
+void append(std::string& whole, std::string_view name, std::string_view text,
+            std::set<std::string_view>& included) {
   constexpr std::string_view kInclude = "#include \"";
   whole += fmt::format("#line 1 \"{}\"\n", name);
   for (int number = 1; !text.empty(); ++number) {

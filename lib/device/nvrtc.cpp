@@ -9,7 +9,8 @@
 namespace gpusolve {
 namespace {
 
-constexpr const char* kFlags[] = {"--std=c++20", "--device-as-default-execution-space", "--ptxas-options=--verbose"};
+constexpr const char* kFlags[] = {"--std=c++20", "--device-as-default-execution-space",
+                                  "--ptxas-options=--verbose"};
 
 struct Nvrtc {
   SharedLibrary library{fmt::format("libnvrtc.so.{}", CUDA_VERSION / 1000), "CUDA's run-time compiler"};
@@ -30,7 +31,8 @@ const Nvrtc& nvrtc() {
 }
 
 void check(nvrtcResult result, std::string_view log = "") {
-  if (result != NVRTC_SUCCESS) throw MachineFailure("NVRTC failed: {}\n{:.4000}", nvrtc().error_text(result), log);
+  if (result != NVRTC_SUCCESS)
+    throw MachineFailure("NVRTC failed: {}\n{:.4000}", nvrtc().error_text(result), log);
 }
 
 std::pair<int, int> version() {

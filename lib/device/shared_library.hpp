@@ -11,7 +11,8 @@ namespace gpusolve {
 // A library that is loaded only when needed, so that the program starts without it.
 class SharedLibrary {
  public:
-  SharedLibrary(const std::string& name, const char* purpose) : handle_(dlopen(name.c_str(), RTLD_LAZY | RTLD_LOCAL)) {
+  SharedLibrary(const std::string& name, const char* purpose)
+      : handle_(dlopen(name.c_str(), RTLD_LAZY | RTLD_LOCAL)) {
     if (handle_ == nullptr) throw MachineFailure("{} did not load ({})", purpose, dlerror());
   }
 
@@ -32,4 +33,5 @@ class SharedLibrary {
 
 // A member that points to the function of this name in `library`. Headers may rename it to a later version.
 #define GPUSOLVE_SYMBOL_TEXT(name) #name
-#define GPUSOLVE_LOADED(member, name) decltype(&(name)) member = library.find<decltype(name)>(GPUSOLVE_SYMBOL_TEXT(name))
+#define GPUSOLVE_LOADED(member, name) \
+  decltype(&(name)) member = library.find<decltype(name)>(GPUSOLVE_SYMBOL_TEXT(name))

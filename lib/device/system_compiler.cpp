@@ -16,14 +16,21 @@ namespace gpusolve {
 namespace {
 
 // No -ffast-math: it would hide NaN. Without errno, the C library's vector functions can be used.
-constexpr const char* kFlags[] = {"-std=c++20", "-O2", "-ftree-vectorize", "-fno-math-errno", "-ffp-contract=fast",
-                                  "-fPIC", "-w",
+constexpr const char* kFlags[] = {"-std=c++20",
+                                  "-O2",
+                                  "-ftree-vectorize",
+                                  "-fno-math-errno",
+                                  "-ffp-contract=fast",
+                                  "-fPIC",
+                                  "-w",
 #ifdef __x86_64__
-                                  "-march=native", "-mprefer-vector-width=512",
+                                  "-march=native",
+                                  "-mprefer-vector-width=512",
 #else
                                   "-mcpu=native",
 #endif
-                                  "-x", "c++"};
+                                  "-x",
+                                  "c++"};
 
 // Returns what the command printed.
 std::string run(std::vector<std::string> command, const std::vector<std::string>& more) {
@@ -41,12 +48,15 @@ std::string run(std::vector<std::string> command, const std::vector<std::string>
     const Descriptor writing(ends[1]);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) posix_spawn_file_actions_adddup2(&actions, writing.number(), stream);
+    for (const int stream : {STDOUT_FILENO, STDERR_FILENO})
+      posix_spawn_file_actions_adddup2(&actions, writing.number(), stream);
     const int failure = posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
     posix_spawn_file_actions_destroy(&actions);
     if (failure != 0) {
-      throw MachineFailure("the CPU needs a C++ compiler, and '{}' did not start: {}. Install g++, or name one in GPUSOLVE_CXX",
-                           command[0], std::generic_category().message(failure));
+      throw MachineFailure(
+          "the CPU needs a C++ compiler, and '{}' did not start: {}. Install g++, or name one in "
+          "GPUSOLVE_CXX",
+          command[0], std::generic_category().message(failure));
     }
   }
   std::string printed = read_all(reading.number()).value_or("");
@@ -64,11 +74,14 @@ SystemCompiler::SystemCompiler() {
   command_.emplace_back(chosen != nullptr ? chosen : "c++");
   command_.insert(command_.end(), std::begin(kFlags), std::end(kFlags));
   // The C library's version decides which vector functions there are.
-  identity_ = fmt::format("{}\n{}", fmt::join(command_, " "), run(command_, {"-E", "-dM", "-include", "features.h", "/dev/null"}));
+  identity_ = fmt::format("{}\n{}", fmt::join(command_, " "),
+                          run(command_, {"-E", "-dM", "-include", "features.h", "/dev/null"}));
 }
 
 int SystemCompiler::vector_bytes() const {
-  const auto defines = [&](const char* macro) { return identity_.find(fmt::format("#define {} ", macro)) != std::string::npos; };
+  const auto defines = [&](const char* macro) {
+    return identity_.find(fmt::format("#define {} ", macro)) != std::string::npos;
+  };
   return defines("__AVX512F__") ? 64 : defines("__AVX__") ? 32 : 16;
 }
 

@@ -81,6 +81,8 @@ Expr call(std::string_view name, const Exprs& arguments) {
   return arguments[0]->graph->node(Op::kCall, static_cast<int>(found - functions().begin()), arguments);
 }
 
-bool is_call(Expr expr, std::string_view name) { return expr.is(Op::kCall) && functions()[expr->n].name == name; }
+bool is_call(Expr expr, std::string_view name) {
+  return expr.is(Op::kCall) && functions()[expr->n].name == name;
+}
 
 }  // namespace gpusolve

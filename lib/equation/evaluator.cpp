@@ -13,16 +13,18 @@ Evaluator::Evaluator(const Exprs& outputs) : outputs_(outputs.size()) {
     cells_.push_back(expr->value);
     if (expr.known()) continue;
     Step& step = steps_.emplace_back(Step{expr->op, expr->n, {}, cell});
-    std::ranges::transform(expr->operands, step.operands.begin(), [&](Expr operand) { return cell_of[operand]; });
+    std::ranges::transform(expr->operands, step.operands.begin(),
+                           [&](Expr operand) { return cell_of[operand]; });
   }
   for (const Expr output : outputs) output_cells_.push_back(cell_of[output]);
 }
 
 std::span<const double> Evaluator::operator()(std::span<const double> swept, double index) {
   for (const auto& [op, n, operands, target] : steps_) {
-    cells_[target] = op == Op::kSwept   ? swept[n]
-                     : op == Op::kIndex ? index
-                                        : apply(op, n, cells_[operands[0]], cells_[operands[1]], cells_[operands[2]]);
+    cells_[target] = op == Op::kSwept ? swept[n]
+                     : op == Op::kIndex
+                         ? index
+                         : apply(op, n, cells_[operands[0]], cells_[operands[1]], cells_[operands[2]]);
   }
   std::ranges::transform(output_cells_, outputs_.begin(), [&](int cell) { return cells_[cell]; });
   return outputs_;

@@ -63,10 +63,12 @@ Expr Graph::intern(Op op, int n, double value, const Exprs& operands) {
   }
   if (is_reduction(op)) node.needs &= ~(kPointwise | kPointwiseField | kOnDifference);
   if (node.id >= kMostNodes) {
-    throw Refusal("the job's expressions are too large: with their derivatives they pass {} operations", kMostNodes);
+    throw Refusal("the job's expressions are too large: with their derivatives they pass {} operations",
+                  kMostNodes);
   }
   if (node.depth > kGreatestDepth) {
-    throw Refusal("the job's expressions are too large: a chain of operations is longer than {}", kGreatestDepth);
+    throw Refusal("the job's expressions are too large: a chain of operations is longer than {}",
+                  kGreatestDepth);
   }
   return known_[key] = Expr(&nodes_.emplace_back(std::move(node)));
 }

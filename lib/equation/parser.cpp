@@ -31,7 +31,9 @@ class Parser {
 
  private:
   const Token& next() const { return tokens_[position_]; }
-  bool next_is(std::string_view symbol) const { return next().kind == Token::kSymbol && next().spelling == symbol; }
+  bool next_is(std::string_view symbol) const {
+    return next().kind == Token::kSymbol && next().spelling == symbol;
+  }
 
   bool accept(std::string_view symbol) {
     const bool found = next_is(symbol);
@@ -39,7 +41,9 @@ class Parser {
     return found;
   }
 
-  [[noreturn]] void refuse(const Token& token, std::string_view cause) const { text_.refuse_at(token.offset, cause); }
+  [[noreturn]] void refuse(const Token& token, std::string_view cause) const {
+    text_.refuse_at(token.offset, cause);
+  }
 
   [[noreturn]] void refuse_leftover() const {
     if (next_is(")")) refuse(next(), "this ')' has no '('");
@@ -81,7 +85,8 @@ class Parser {
     if (next_compares()) refuse(next(), "a chain such as a < x < b is ambiguous. Write a < x & x < b");
     if (symbol == "==") return equal(left, right);
     if (symbol == "~=") return negation(equal(left, right));
-    return call(symbol.size() == 1 ? "less" : "at_most", symbol[0] == '<' ? Exprs{left, right} : Exprs{right, left});
+    return call(symbol.size() == 1 ? "less" : "at_most",
+                symbol[0] == '<' ? Exprs{left, right} : Exprs{right, left});
   }
 
   Expr sum() {
@@ -130,10 +135,12 @@ class Parser {
       close_bracket(token);
       return with_suffix(inner);
     }
-    if (token.kind == Token::kEnd) refuse(token, "the expression ends where a number, a name or '(' should follow");
+    if (token.kind == Token::kEnd)
+      refuse(token, "the expression ends where a number, a name or '(' should follow");
     ++position_;
     if (token.kind == Token::kNumber) return scope_.graph().number(token.value);
-    if (token.kind != Token::kName) refuse(token, fmt::format("expected a number, a name or '(', not '{}'", token.spelling));
+    if (token.kind != Token::kName)
+      refuse(token, fmt::format("expected a number, a name or '(', not '{}'", token.spelling));
     if (!next_is("(")) return checked(token, [&] { return scope_.value_of(token.spelling); });
     const Exprs arguments = argument_list();
     return with_suffix(checked(token, [&] { return scope_.call_function(token.spelling, arguments); }));

@@ -14,7 +14,8 @@ struct Context {
   std::string_view rule;
 };
 
-constexpr Context kFixedContext = {kOnData, "this must be the same in every run, and cannot depend on x, t or the field"};
+constexpr Context kFixedContext = {
+    kOnData, "this must be the same in every run, and cannot depend on x, t or the field"};
 constexpr Context kRunContext = {kRunConstant, "this may depend on parameters only"};
 
 Expr parse_expression(const Text& text, Scope& scope, const Context& context = {});

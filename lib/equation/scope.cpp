@@ -57,7 +57,8 @@ Scope::Scope(Graph& graph) : graph_(graph) {
 
 void Scope::declare(const std::string& name, const std::string& key, Maker maker) {
   if (!is_valid_name(name)) {
-    throw Refusal("{}: '{}' cannot be a name in Matlab. Use a letter, then up to 62 letters, digits or '_'", key, name);
+    throw Refusal("{}: '{}' cannot be a name in Matlab. Use a letter, then up to 62 letters, digits or '_'",
+                  key, name);
   }
   const auto [place, is_new] = names_.try_emplace(name, Name{key, std::move(maker), std::nullopt});
   if (is_new) return;
@@ -65,7 +66,9 @@ void Scope::declare(const std::string& name, const std::string& key, Maker maker
   throw Refusal("{}: the name '{}' is already taken by {}", key, name, place->second.key);
 }
 
-void Scope::reserve(const std::string& name, Maker maker) { names_[name] = {"", std::move(maker), std::nullopt}; }
+void Scope::reserve(const std::string& name, Maker maker) {
+  names_[name] = {"", std::move(maker), std::nullopt};
+}
 
 void Scope::add_function(const std::string& name, int arity, Builder builder) {
   functions_[name][arity] = std::move(builder);
@@ -83,7 +86,8 @@ Expr Scope::value_of(std::string_view name) {
     const std::optional<SuffixedName> parts = split_suffix(name);
     if (!parts || !has(parts->stem)) fail_unknown(name);
     const Expr stem = value_of(parts->stem);
-    if (stem.needs_only(kRunConstant)) fail("unknown name '{}'; '{}' is constant and has no derivative", name, parts->stem);
+    if (stem.needs_only(kRunConstant))
+      fail("unknown name '{}'; '{}' is constant and has no derivative", name, parts->stem);
     return derivative(stem, *parts);
   }
   Name& entry = found->second;
@@ -98,15 +102,18 @@ void Scope::fail_unknown(std::string_view name) const {
   if (functions_.contains(name)) fail("'{0}' is a function: write {0}(..)", name);
   std::vector<std::string> known = names();
   if (const std::optional<SuffixedName> parts = split_suffix(name)) {
-    for (const std::string& stem : names()) known.push_back(stem + std::string(name.substr(parts->stem.size())));
+    for (const std::string& stem : names())
+      known.push_back(stem + std::string(name.substr(parts->stem.size())));
   }
   const std::string nearest = suggestion(name, known);
-  fail("unknown name '{}'.{}", name, nearest.empty() ? " Give it a value in 'parameters' or 'define'." : nearest);
+  fail("unknown name '{}'.{}", name,
+       nearest.empty() ? " Give it a value in 'parameters' or 'define'." : nearest);
 }
 
 Expr Scope::call_function(std::string_view name, const Exprs& arguments) const {
   const std::optional<SuffixedName> parts = split_suffix(name);
-  if (has(name) || (parts && has(parts->stem))) fail("'{0}' is not a function. For a product write {0}*(..)", name);
+  if (has(name) || (parts && has(parts->stem)))
+    fail("'{0}' is not a function. For a product write {0}*(..)", name);
   const auto found = functions_.find(name);
   if (found == functions_.end()) {
     if (std::ranges::count(kPlannedFunctions, name) > 0) fail("the function '{}' is not supported yet", name);
@@ -115,7 +122,8 @@ Expr Scope::call_function(std::string_view name, const Exprs& arguments) const {
   }
   const auto form = found->second.find(arguments.size());
   if (form == found->second.end()) {
-    fail("'{}' takes {} argument(s), not {}", name, fmt::join(keys_of(found->second), " or "), arguments.size());
+    fail("'{}' takes {} argument(s), not {}", name, fmt::join(keys_of(found->second), " or "),
+         arguments.size());
   }
   return form->second(arguments);
 }
@@ -127,7 +135,9 @@ Expr Scope::derivative(Expr expr, const SuffixedName& suffix) {
     if (expr.is(Op::kField)) {
       expr = expr->graph->leaf(Op::kFieldRate);
     } else if (expr.needs(kOnField) || contains_reduction(expr)) {
-      fail("a time derivative may be taken of the field or of a formula in x and t; expand this one by the chain rule");
+      fail(
+          "a time derivative may be taken of the field or of a formula in x and t; expand this one by the "
+          "chain rule");
     } else {
       expr = differentiate(expr, Op::kTime);
     }

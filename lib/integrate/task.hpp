@@ -21,7 +21,8 @@ class IntegrateTask {
   explicit IntegrateTask(const Document& document);
 
   // `command` has run since the program started.
-  Outcome run(const DeviceChoice& choice, const Destination& destination, Console& console, const Stopwatch& command) const;
+  Outcome run(const DeviceChoice& choice, const Destination& destination, Console& console,
+              const Stopwatch& command) const;
 
  private:
   std::string job_;

@@ -8,7 +8,9 @@ namespace gpusolve {
 namespace fs = std::filesystem;
 
 void check_writable(const fs::path& path, std::string_view role, const std::vector<fs::path>& others) {
-  const auto refuse = [&](std::string_view cause) { throw Refusal("cannot write the {} '{}': {}", role, path.string(), cause); };
+  const auto refuse = [&](std::string_view cause) {
+    throw Refusal("cannot write the {} '{}': {}", role, path.string(), cause);
+  };
   std::error_code error;
   if (!path.has_filename() || fs::is_directory(path, error)) refuse("expected the name of a file");
   const fs::path whole = fs::weakly_canonical(fs::absolute(path), error);
@@ -22,7 +24,8 @@ void check_writable(const fs::path& path, std::string_view role, const std::vect
 }
 
 fs::path replaceable_file(const fs::path& path) {
-  if (fs::exists(path) && !fs::is_regular_file(path)) throw Refusal("cannot write the result '{}': it is not a plain file", path.string());
+  if (fs::exists(path) && !fs::is_regular_file(path))
+    throw Refusal("cannot write the result '{}': it is not a plain file", path.string());
   return fs::is_symlink(path) ? fs::weakly_canonical(path.parent_path() / fs::read_symlink(path)) : path;
 }
 

@@ -13,9 +13,11 @@ struct Destination {
 };
 
 // Refuses a path that cannot be written, or that is one of `others`. `role` names the file in messages.
-void check_writable(const std::filesystem::path& path, std::string_view role, const std::vector<std::filesystem::path>& others);
+void check_writable(const std::filesystem::path& path, std::string_view role,
+                    const std::vector<std::filesystem::path>& others);
 
-// The file that a link leads to, so that renaming replaces that file and not the link. Refuses a device or a pipe.
+// The file that a link leads to, so that renaming replaces that file and not the link. Refuses a device or a
+// pipe.
 std::filesystem::path replaceable_file(const std::filesystem::path& path);
 
 }  // namespace gpusolve

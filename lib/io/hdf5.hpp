@@ -35,10 +35,17 @@ class Id {
 // The 1.8 format that Matlab reads, without the file locks that cluster file systems refuse.
 class FileAccess : public Id {
  public:
-  FileAccess() : Id(H5Pcreate(H5P_FILE_ACCESS)) {
-    checked(H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr));
+  FileAccess() : Id(start_library()) {
     checked(H5Pset_libver_bounds(*this, H5F_LIBVER_EARLIEST, H5F_LIBVER_V18));
     checked(H5Pset_file_locking(*this, /*use_file_locking=*/false, /*ignore_when_disabled=*/true));
+  }
+
+ private:
+  static hid_t start_library() {
+    // HDF5's own clean-up at exit crashes on a file that a full disk has kept from closing.
+    H5dont_atexit();
+    checked(H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr));
+    return H5Pcreate(H5P_FILE_ACCESS);
   }
 };
 

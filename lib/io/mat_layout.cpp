@@ -18,7 +18,8 @@ constexpr hsize_t kUserBlockBytes = 512;
 // 116 characters of text, an unused offset, the version 0x0200 and the byte-order mark.
 std::string mat_header() {
   using std::string_literals::operator""s;
-  return fmt::format("{:<116}", "MATLAB 7.3 MAT-file, Platform: GLNXA64, Created by: gpusolve HDF5 schema 1.00 .") +
+  return fmt::format("{:<116}",
+                     "MATLAB 7.3 MAT-file, Platform: GLNXA64, Created by: gpusolve HDF5 schema 1.00 .") +
          "\0\0\0\0\0\0\0\0\0\2IM"s;
 }
 
@@ -39,9 +40,10 @@ std::size_t add_array(hid_t file, const Variable& variable) {
   const Id creation(H5Pcreate(H5P_DATASET_CREATE));
   checked(H5Pset_alloc_time(creation, H5D_ALLOC_TIME_EARLY));
   checked(H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER));
-  const auto [type, matlab_class] = variable.element == Element::kDouble   ? std::pair(H5T_NATIVE_DOUBLE, "double")
-                                    : variable.element == Element::kSingle ? std::pair(H5T_NATIVE_FLOAT, "single")
-                                                                           : std::pair(H5T_NATIVE_UINT16, "char");
+  const auto [type, matlab_class] =
+      variable.element == Element::kDouble   ? std::pair(H5T_NATIVE_DOUBLE, "double")
+      : variable.element == Element::kSingle ? std::pair(H5T_NATIVE_FLOAT, "single")
+                                             : std::pair(H5T_NATIVE_UINT16, "char");
   const Id array(H5Dcreate2(file, variable.path.c_str(), type, space, H5P_DEFAULT, creation, H5P_DEFAULT));
   set_class(array, matlab_class);
   if (variable.element == Element::kChar) {
@@ -59,7 +61,8 @@ double Variable::bytes() const {
   return bytes;
 }
 
-std::map<std::string, std::size_t> lay_out_mat_file(const std::filesystem::path& path, const std::vector<Variable>& variables) {
+std::map<std::string, std::size_t> lay_out_mat_file(const std::filesystem::path& path,
+                                                    const std::vector<Variable>& variables) {
   std::map<std::string, std::size_t> offsets;
   {
     const hdf5::FileAccess access;
@@ -70,14 +73,16 @@ std::map<std::string, std::size_t> lay_out_mat_file(const std::filesystem::path&
     for (const Variable& variable : variables) {
       for (std::size_t slash = 0; (slash = variable.path.find('/', slash + 1)) != std::string::npos;) {
         const auto [name, is_new] = structs.insert(variable.path.substr(0, slash));
-        if (is_new) set_class(Id(H5Gcreate2(file, name->c_str(), H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT)), "struct");
+        if (is_new)
+          set_class(Id(H5Gcreate2(file, name->c_str(), H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT)), "struct");
       }
       offsets[variable.path] = add_array(file, variable);
     }
     checked(H5Fflush(file, H5F_SCOPE_LOCAL));
   }
   const Descriptor file(open(path.c_str(), O_WRONLY | O_CLOEXEC));
-  if (!write_at(file.number(), 0, mat_header())) throw MachineFailure("cannot write {}: {}", path.string(), system_error_text());
+  if (!write_at(file.number(), 0, mat_header()))
+    throw MachineFailure("cannot write {}: {}", path.string(), system_error_text());
   return offsets;
 }
 

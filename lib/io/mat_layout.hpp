@@ -1,5 +1,5 @@
-// Lays out a file that is both HDF5 and MAT 7.3. Every array is contiguous and has its place from the start, so its
-// values can then be written by offset, from any thread, without HDF5.
+// Lays out a file that is both HDF5 and MAT 7.3. Every array is contiguous and has its place from the start,
+// so its values can then be written by offset, from any thread, without HDF5.
 #pragma once
 
 #include <filesystem>
@@ -24,6 +24,7 @@ struct Variable {
 };
 
 // Returns the offset of each variable's values.
-std::map<std::string, std::size_t> lay_out_mat_file(const std::filesystem::path& path, const std::vector<Variable>& variables);
+std::map<std::string, std::size_t> lay_out_mat_file(const std::filesystem::path& path,
+                                                    const std::vector<Variable>& variables);
 
 }  // namespace gpusolve

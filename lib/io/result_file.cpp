@@ -16,8 +16,10 @@ void refuse_unless_room(const fs::path& draft, double bytes) {
   std::error_code unknown;
   const fs::space_info space = fs::space(draft, unknown);
   if (!unknown && space.capacity > 0 && bytes > static_cast<double>(space.available)) {
-    throw Refusal("the result would take {}, and {} has {} free. Ask for fewer frames or runs, or write elsewhere with -o",
-                  readable_bytes(bytes), fs::absolute(draft).parent_path().string(), readable_bytes(space.available));
+    throw Refusal(
+        "the result would take {}, and {} has {} free. Ask for fewer frames or runs, or write elsewhere with "
+        "-o",
+        readable_bytes(bytes), fs::absolute(draft).parent_path().string(), readable_bytes(space.available));
   }
 }
 
@@ -43,25 +45,33 @@ ResultFile::~ResultFile() {
   if (!keep_) unlink(draft_path_.c_str());
 }
 
-// A draft that nobody has locked was left by a process that was killed. Where locks do not work, none is held.
+// A draft that nobody has locked was left by a process that was killed. Where locks do not work, none is
+// held.
 void ResultFile::claim_draft() {
   lock_ = Descriptor(open(draft_path_.c_str(), O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666));
   if (!lock_.is_open()) throw Refusal("cannot write the result {}: {}", path_.string(), system_error_text());
   struct flock whole_file = {};
   whole_file.l_type = F_WRLCK;
-  const bool held = fcntl(lock_.number(), F_OFD_SETLK, &whole_file) != 0 && (errno == EAGAIN || errno == EACCES);
+  const bool held =
+      fcntl(lock_.number(), F_OFD_SETLK, &whole_file) != 0 && (errno == EAGAIN || errno == EACCES);
   // The holder may have published the file between the two calls above.
   struct stat opened = {};
   struct stat named = {};
-  if (held || fstat(lock_.number(), &opened) != 0 || stat(draft_path_.c_str(), &named) != 0 || opened.st_ino != named.st_ino) {
+  if (held || fstat(lock_.number(), &opened) != 0 || stat(draft_path_.c_str(), &named) != 0 ||
+      opened.st_ino != named.st_ino) {
     throw Refusal("another gpusolve is writing {}", path_.string());
   }
 }
 
-void ResultFile::fail() const { throw MachineFailure("cannot write the result {}: {}", path_.string(), system_error_text()); }
+void ResultFile::fail() const {
+  throw MachineFailure("cannot write the result {}: {}", path_.string(), system_error_text());
+}
 
-void ResultFile::write_bytes(const std::string& variable, std::size_t offset, std::span<const std::byte> bytes) const {
-  if (!write_at(file_.number(), offsets_.at(variable) + offset, {reinterpret_cast<const char*>(bytes.data()), bytes.size()})) fail();
+void ResultFile::write_bytes(const std::string& variable, std::size_t offset,
+                             std::span<const std::byte> bytes) const {
+  if (!write_at(file_.number(), offsets_.at(variable) + offset,
+                {reinterpret_cast<const char*>(bytes.data()), bytes.size()}))
+    fail();
 }
 
 void ResultFile::write_text(const std::string& variable, std::string_view ascii) const {
@@ -75,7 +85,8 @@ void ResultFile::publish(bool replace) {
   keep_ = true;
   const bool taken = !replace && fs::exists(path_);
   if (taken || rename(draft_path_.c_str(), path_.c_str()) != 0) {
-    throw MachineFailure("the result is complete, but stays in {}, since {} {}", draft_path_.string(), path_.string(),
+    throw MachineFailure("the result is complete, but stays in {}, since {} {}", draft_path_.string(),
+                         path_.string(),
                          taken ? "has appeared meanwhile" : "cannot be written: " + system_error_text());
   }
 }

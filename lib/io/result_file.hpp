@@ -1,4 +1,5 @@
-// A result being written. It has the name PATH.partial until it is whole, so that no failure costs an earlier one.
+// A result being written. It has the name PATH.partial until it is whole, so that no failure costs an earlier
+// one.
 #pragma once
 
 #include <span>

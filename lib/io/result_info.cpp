@@ -20,7 +20,8 @@ void each_member(Info& info, Visit visit) {
   visit("info/timing/device", info.timing.device);
   visit("info/timing/runs", info.timing.runs);
   visit("info/timing/steps", info.timing.steps);
-  for (const auto& [name, phase] : kPhases) visit(std::string("info/timing/seconds/") + name, info.timing.*phase);
+  for (const auto& [name, phase] : kPhases)
+    visit(std::string("info/timing/seconds/") + name, info.timing.*phase);
 }
 
 template <class Member>

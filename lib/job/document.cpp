@@ -21,7 +21,8 @@ class ParseGuard {
 
   bool operator()(int depth, Json::parse_event_t event, const Json& parsed) {
     using Event = Json::parse_event_t;
-    if (depth > kDeepestNesting) throw Refusal("{}: lists and objects may be nested {} deep at most", origin_, kDeepestNesting);
+    if (depth > kDeepestNesting)
+      throw Refusal("{}: lists and objects may be nested {} deep at most", origin_, kDeepestNesting);
     if (event != Event::value && ++structures_ > 3 * kMostKeys) {
       throw Refusal("{}: a job may have {} keys, objects and lists at most", origin_, kMostKeys);
     }
@@ -66,7 +67,8 @@ Document::Document(const std::string& text, const std::string& origin)
 
 Document Document::load(const std::string& path) {
   const bool piped = path == "-";
-  const std::optional<std::string> text = piped ? read_all(STDIN_FILENO, kLongestJob) : read_file(path, kLongestJob);
+  const std::optional<std::string> text =
+      piped ? read_all(STDIN_FILENO, kLongestJob) : read_file(path, kLongestJob);
   if (!text) throw Refusal("cannot read the job '{}': {}", path, system_error_text());
   if (text->size() > kLongestJob) throw Refusal("'{}' is too large for a job, whose limit is 32 MiB", path);
   return {*text, piped ? "standard input" : path};
@@ -89,9 +91,11 @@ void Document::set(const std::string& assignment) {
   for (std::size_t start = 0, depth = 0;; ++depth) {
     const std::size_t dot = path.find('.', start);
     const std::string key = path.substr(start, dot - start);
-    if (key.empty() || depth > kDeepestNesting) throw Refusal("--set {}: expected a path such as time.step", path);
+    if (key.empty() || depth > kDeepestNesting)
+      throw Refusal("--set {}: expected a path such as time.step", path);
     if (!parent->is_object() && !parent->is_null()) {
-      throw Refusal("--set {}: '{}' is not an object; set it as a whole", path, start == 0 ? "the job" : path.substr(0, start - 1));
+      throw Refusal("--set {}: '{}' is not an object; set it as a whole", path,
+                    start == 0 ? "the job" : path.substr(0, start - 1));
     }
     if (dot == std::string::npos) {
       (*parent)[key] = value;

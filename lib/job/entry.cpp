@@ -12,14 +12,20 @@
 
 namespace gpusolve {
 
-void Entry::refuse(std::string_view cause) const { throw Refusal("{}: {}", path_.empty() ? "the job" : path_, cause); }
+void Entry::refuse(std::string_view cause) const {
+  throw Refusal("{}: {}", path_.empty() ? "the job" : path_, cause);
+}
 
 void Entry::refuse_type(std::string_view expected) const {
-  const std::string found = is_object() ? "an object" : is_list() ? "a list" : fmt::format("{:.60}", value_->dump(-1, ' ', true));
+  const std::string found = is_object() ? "an object"
+                            : is_list() ? "a list"
+                                        : fmt::format("{:.60}", value_->dump(-1, ' ', true));
   refuse(fmt::format("expected {}, not {}", expected, found));
 }
 
-std::string Entry::path_to(std::string_view key) const { return fmt::format("{}{}{}", path_, path_.empty() ? "" : ".", key); }
+std::string Entry::path_to(std::string_view key) const {
+  return fmt::format("{}{}{}", path_, path_.empty() ? "" : ".", key);
+}
 
 const Json& Entry::bare() const { return is_list() && size() == 1 ? value_->front() : *value_; }
 
@@ -32,8 +38,9 @@ void Entry::allow_keys(const Names& allowed, const Names& planned) const {
     if (std::ranges::count(planned, key) > 0) (*this)[key].refuse("this is not supported yet");
     if (std::ranges::count(allowed, key) > 0) continue;
     const std::string nearest = suggestion(key, allowed);
-    (*this)[key].refuse("unknown key." +
-                        (nearest.empty() ? fmt::format(" The keys here are {}.", fmt::join(allowed, ", ")) : nearest));
+    (*this)[key].refuse(
+        "unknown key." +
+        (nearest.empty() ? fmt::format(" The keys here are {}.", fmt::join(allowed, ", ")) : nearest));
   }
 }
 
@@ -81,9 +88,11 @@ std::string Entry::string() const {
 std::size_t Entry::choice(const Names& choices, const Names& planned) const {
   const std::string given = string();
   const auto matches = [&](const std::string& name) { return strcasecmp(name.c_str(), given.c_str()) == 0; };
-  if (const auto found = std::ranges::find_if(choices, matches); found != choices.end()) return found - choices.begin();
+  if (const auto found = std::ranges::find_if(choices, matches); found != choices.end())
+    return found - choices.begin();
   if (std::ranges::any_of(planned, matches)) refuse(fmt::format("'{}' is not supported yet", given));
-  refuse(fmt::format("'{}' is not one of {}.{}", given, fmt::join(choices, ", "), suggestion(given, choices)));
+  refuse(
+      fmt::format("'{}' is not one of {}.{}", given, fmt::join(choices, ", "), suggestion(given, choices)));
 }
 
 Expr Entry::expression(Scope& scope, const Context& context) const {

@@ -56,7 +56,8 @@ std::vector<Named> ParameterReader::read_all() {
 
 Sweep ParameterReader::sweep() const {
   std::vector<SweptParameter> ordered = swept_;
-  std::ranges::sort(ordered, {}, [&](const SweptParameter& swept) { return std::ranges::find(names_, swept.name); });
+  std::ranges::sort(ordered, {},
+                    [&](const SweptParameter& swept) { return std::ranges::find(names_, swept.name); });
   return {std::move(ordered), job_.find("sweep"), names_};
 }
 

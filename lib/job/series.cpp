@@ -24,14 +24,17 @@ Series spaced(double from, double to, long long count, bool logarithmic) {
             if (k == 0) return from;
             const auto between = [&](double a, double b) { return a + (b - a) * k / (count - 1); };
             if (!logarithmic) return between(from, to);
-            return std::copysign(std::pow(10, between(std::log10(std::abs(from)), std::log10(std::abs(to)))), from);
+            return std::copysign(std::pow(10, between(std::log10(std::abs(from)), std::log10(std::abs(to)))),
+                                 from);
           }};
 }
 
 Series stepped(const Entry& entry, double from, double to, double step) {
   const double steps = (to - from) / step;
-  if (step == 0 || !(steps > -kRoundOff)) entry.refuse(fmt::format("steps of {} do not lead from {} to {}", step, from, to));
-  if (steps >= kMostRuns) entry.refuse(fmt::format("this gives {:.3g} values; a job may have {} runs at most", steps, kMostRuns));
+  if (step == 0 || !(steps > -kRoundOff))
+    entry.refuse(fmt::format("steps of {} do not lead from {} to {}", step, from, to));
+  if (steps >= kMostRuns)
+    entry.refuse(fmt::format("this gives {:.3g} values; a job may have {} runs at most", steps, kMostRuns));
   const double slack = kRoundOff + 0x1p-50 * std::max(std::abs(from), std::abs(to)) / std::abs(step);
   const auto last = static_cast<long long>(steps + std::min(slack, 0.5));
   const bool ends_at_to = steps - last < slack;
@@ -45,7 +48,8 @@ Series read_series(const Entry& entry, Scope& scope) {
     if (entry.size() == 0) entry.refuse("the list is empty");
     std::vector<double> values(entry.size());
     for (std::size_t n = 0; n < values.size(); ++n) values[n] = entry.item(n).number(scope);
-    return {static_cast<long long>(entry.size()), [values = std::move(values)](long long k) { return values[k]; }};
+    return {static_cast<long long>(entry.size()),
+            [values = std::move(values)](long long k) { return values[k]; }};
   }
   if (entry.find("file")) entry.refuse("arrays from files are not supported yet");
   entry.allow_keys({"from", "to", "count", "step", "scale"});
@@ -54,12 +58,15 @@ Series read_series(const Entry& entry, Scope& scope) {
   const std::optional<Entry> step = entry.find("step");
   const std::optional<Entry> scale = entry.find("scale");
   const bool logarithmic = scale && scale->choice({"linear", "log"}) == 1;
-  if (step.has_value() == entry.find("count").has_value()) entry.refuse("a range needs either 'count' or 'step'");
+  if (step.has_value() == entry.find("count").has_value())
+    entry.refuse("a range needs either 'count' or 'step'");
   if (logarithmic && step) step->refuse("a log range takes 'count', not 'step'");
   if (logarithmic && !(from > 0 && to > 0) && !(from < 0 && to < 0)) {
-    entry.refuse("the ends of a log range are values, not exponents: they must have the same sign and not be 0");
+    entry.refuse(
+        "the ends of a log range are values, not exponents: they must have the same sign and not be 0");
   }
-  return step ? stepped(*step, from, to, step->number(scope)) : spaced(from, to, read_count(entry, scope), logarithmic);
+  return step ? stepped(*step, from, to, step->number(scope))
+              : spaced(from, to, read_count(entry, scope), logarithmic);
 }
 
 Series read_random_series(const Entry& entry, Scope& scope, unsigned long long seed, unsigned stream) {

@@ -34,7 +34,8 @@ std::vector<Names> read_groups(const Entry& grouping, const Names& all_names) {
 
 }  // namespace
 
-Sweep::Sweep(std::vector<SweptParameter> parameters, const std::optional<Entry>& grouping, const Names& all_names)
+Sweep::Sweep(std::vector<SweptParameter> parameters, const std::optional<Entry>& grouping,
+             const Names& all_names)
     : parameters_(std::move(parameters)), strides_(parameters_.size()) {
   if (grouping) {
     for (const Names& group : read_groups(*grouping, all_names)) add_axis(group);
@@ -43,7 +44,8 @@ Sweep::Sweep(std::vector<SweptParameter> parameters, const std::optional<Entry>&
   for (const SweptParameter& parameter : parameters_) {
     if (parameter.series.is_random) random.push_back(parameter.name);
   }
-  for (const SweptParameter& parameter : parameters_) add_axis(parameter.series.is_random ? random : Names{parameter.name});
+  for (const SweptParameter& parameter : parameters_)
+    add_axis(parameter.series.is_random ? random : Names{parameter.name});
 }
 
 // Parameters that are not swept, or have an axis already, are passed over.
@@ -63,7 +65,8 @@ void Sweep::add_axis(const Names& names) {
   lengths_.push_back(static_cast<double>(first->series.count));
   runs_ *= first->series.count;
   if (runs_ > kMostRuns) {
-    throw Refusal("parameters: {} values make more runs than the limit of {}", fmt::join(lengths_, " x "), kMostRuns);
+    throw Refusal("parameters: {} values make more runs than the limit of {}", fmt::join(lengths_, " x "),
+                  kMostRuns);
   }
 }
 

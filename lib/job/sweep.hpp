@@ -16,7 +16,8 @@ struct SweptParameter {
 class Sweep {
  public:
   Sweep() = default;
-  // `parameters` are in the job's order. `grouping` is the job's "sweep"; it may name `all_names`, swept or not.
+  // `parameters` are in the job's order. `grouping` is the job's "sweep"; it may name `all_names`, swept or
+  // not.
   Sweep(std::vector<SweptParameter> parameters, const std::optional<Entry>& grouping, const Names& all_names);
 
   long long runs() const { return runs_; }

@@ -8,7 +8,13 @@
 
 namespace gpusolve {
 
-enum ExitCode { kExitDone = 0, kExitMachineFailed = 1, kExitRefused = 2, kExitRunsFailed = 3, kExitSignal = 128 };
+enum ExitCode {
+  kExitDone = 0,
+  kExitMachineFailed = 1,
+  kExitRefused = 2,
+  kExitRunsFailed = 3,
+  kExitSignal = 128
+};
 
 class Error : public std::runtime_error {
  public:

@@ -34,7 +34,8 @@ class Descriptor {
 
 // These leave the cause of a failure in errno. Reading stops soon after `limit` bytes.
 std::optional<std::string> read_all(int descriptor, std::size_t limit = std::string::npos);
-std::optional<std::string> read_file(const std::filesystem::path& path, std::size_t limit = std::string::npos);
+std::optional<std::string> read_file(const std::filesystem::path& path,
+                                     std::size_t limit = std::string::npos);
 bool write_at(int descriptor, std::size_t offset, std::string_view bytes);
 bool write_file(const std::filesystem::path& path, std::string_view bytes);
 

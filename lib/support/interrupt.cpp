@@ -30,7 +30,8 @@ void catch_interrupts() {
 
 void stop_if_interrupted() {
   if (const int signal = caught_signal; signal != 0) {
-    throw Error(kExitSignal + signal, fmt::format("stopped by a signal ({}); no result was written", strsignal(signal)));
+    throw Error(kExitSignal + signal,
+                fmt::format("stopped by a signal ({}); no result was written", strsignal(signal)));
   }
 }
 

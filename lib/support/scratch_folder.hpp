@@ -13,7 +13,8 @@ class ScratchFolder {
  public:
   ScratchFolder() {
     std::string name = std::filesystem::temp_directory_path() / "gpusolve-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) throw MachineFailure("cannot make the folder {}: {}", name, system_error_text());
+    if (mkdtemp(name.data()) == nullptr)
+      throw MachineFailure("cannot make the folder {}: {}", name, system_error_text());
     path_ = name;
   }
   ScratchFolder(const ScratchFolder&) = delete;

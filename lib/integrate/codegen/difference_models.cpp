@@ -22,23 +22,29 @@ constexpr std::size_t kLongestShortRate = 40;
 
 int checked_radius(Expr lowered, int most, std::string_view key) {
   const int radius = stencil_radius(lowered);
-  if (radius > most) throw Refusal("{}: these derivatives reach {} points to a side, and the limit is {}", key, radius, most);
+  if (radius > most)
+    throw Refusal("{}: these derivatives reach {} points to a side, and the limit is {}", key, radius, most);
   return std::max(radius, 1);
 }
 
 Expr lowered(Expr expr, const Grid& grid, std::string_view key) {
-  if (contains(expr, [](Expr part) { return part.is(Op::kDerivative) && order_in_x(part) > kHighestOrder; })) {
-    throw Refusal("{}: 'crank-nicolson' and 'rk4' take derivatives up to the fourth; 'spectral' takes more", key);
+  if (contains(expr,
+               [](Expr part) { return part.is(Op::kDerivative) && order_in_x(part) > kHighestOrder; })) {
+    throw Refusal("{}: 'crank-nicolson' and 'rk4' take derivatives up to the fourth; 'spectral' takes more",
+                  key);
   }
   return with_stencils(expr, grid);
 }
 
 std::string head(const Problem& problem, int radius, int ghost_degree) {
-  return fmt::format("constexpr int kRadius = {}, kGhostDegree = {};\nconstexpr End kLeftEnd = End({}), kRightEnd = End({});\n", radius,
-                     ghost_degree, static_cast<int>(problem.walls[0].kind), static_cast<int>(problem.walls[1].kind));
+  return fmt::format(
+      "constexpr int kRadius = {}, kGhostDegree = {};\nconstexpr End kLeftEnd = End({}), kRightEnd = "
+      "End({});\n",
+      radius, ghost_degree, static_cast<int>(problem.walls[0].kind), static_cast<int>(problem.walls[1].kind));
 }
 
-// An open end is stable with a straight line past it. A fixed end needs nothing there, unless a reduction looks.
+// An open end is stable with a straight line past it. A fixed end needs nothing there, unless a reduction
+// looks.
 int ghost_degree(const Problem& problem, Expr rate) {
   if (std::ranges::count(problem.walls, gs::End::kOpen, &Wall::kind) > 0) return 1;
   return contains(rate, [](Expr part) { return is_reduction(part->op) && stencil_radius(part) > 0; }) ? 3 : 0;
@@ -48,12 +54,14 @@ int ghost_degree(const Problem& problem, Expr rate) {
 Expr with_fixed_ends(const Problem& problem, Expr inside, const Lowering& of_wall) {
   for (int side = 0; side < 2; ++side) {
     const Wall& wall = problem.walls[side];
-    if (wall.kind == gs::End::kFixed) inside = ifelse(equal(problem.grid.index(), side * problem.grid.cells()), of_wall(wall.value), inside);
+    if (wall.kind == gs::End::kFixed)
+      inside = ifelse(equal(problem.grid.index(), side * problem.grid.cells()), of_wall(wall.value), inside);
   }
   return inside;
 }
 
-// base + weight * rate. Where the rate has few coefficients, the weight goes into them: an operation less a point.
+// base + weight * rate. Where the rate has few coefficients, the weight goes into them: an operation less a
+// point.
 Expr explicit_stage(const Terms& by_difference, Expr rate) {
   Graph& graph = *rate->graph;
   const Expr weight = graph.leaf(Op::kStageWeight);
@@ -73,9 +81,13 @@ Expr explicit_stage(const Terms& by_difference, Expr rate) {
   return products.size() <= kMostWeightedCoefficients ? stage : plain;
 }
 
-// Newton's method needs no exact Jacobian, so an entry that is not finite, as that of sqrt(u) at 0, is left out.
+// Newton's method needs no exact Jacobian, so an entry that is not finite, as that of sqrt(u) at 0, is left
+// out.
 Exprs jacobian_of(Expr rate, int radius) {
-  const auto is_singular = [](Expr part) { return (part.is(Op::kDivide) && part[1].needs(kOnField)) || (is_call(part, "pow") && part.needs(kOnField)); };
+  const auto is_singular = [](Expr part) {
+    return (part.is(Op::kDivide) && part[1].needs(kOnField)) ||
+           (is_call(part, "pow") && part.needs(kOnField));
+  };
   Exprs entries;
   for (int offset = -radius; offset <= radius; ++offset) {
     const Expr entry = by_neighbour(rate, offset);
@@ -88,18 +100,22 @@ Exprs jacobian_of(Expr rate, int radius) {
 // How fast the wave (-1)^index decays.
 Expr sawtooth_decay(const Exprs& jacobian) {
   Expr decay = jacobian[0].number(0);
-  for (std::size_t j = 0; j < jacobian.size(); ++j) decay = decay + (j % 2 == jacobian.size() / 2 % 2 ? -jacobian[j] : jacobian[j]);
+  for (std::size_t j = 0; j < jacobian.size(); ++j)
+    decay = decay + (j % 2 == jacobian.size() / 2 % 2 ? -jacobian[j] : jacobian[j]);
   return reduce(Op::kMax, decay);
 }
 
 // Returns whether the rate is linear, with a Jacobian that never changes.
-bool write_implicit_members(std::string& members, Expr rate, const Exprs& jacobian, const Exprs& walls, Hoisted& hoisted) {
+bool write_implicit_members(std::string& members, Expr rate, const Exprs& jacobian, const Exprs& walls,
+                            Hoisted& hoisted) {
   const Terms terms = collect_terms(rate, kOnField);
   const bool linear = std::ranges::all_of(terms, [](const auto& term) {
     const auto& [atom, coefficient] = term;
-    return atom.is_number(1) || ((atom.is(Op::kNeighbour) || atom.is(Op::kDifference)) && !coefficient.needs(kOnTime));
+    return atom.is_number(1) ||
+           ((atom.is(Op::kNeighbour) || atom.is(Op::kDifference)) && !coefficient.needs(kOnTime));
   });
-  const bool autonomous = !rate.needs(kOnTime) && std::ranges::none_of(walls, [](Expr value) { return value.needs(kOnTime); });
+  const bool autonomous =
+      !rate.needs(kOnTime) && std::ranges::none_of(walls, [](Expr value) { return value.needs(kOnTime); });
   members += model_flag("kLinear", linear) + model_flag("kAutonomous", autonomous) +
              model_flag("kHomogeneous", linear && autonomous && !terms.contains(rate.number(1)));
   members += FunctionWriter(hoisted).give_pointwise({rate}).finish("rate");
@@ -108,11 +124,13 @@ bool write_implicit_members(std::string& members, Expr rate, const Exprs& jacobi
 }
 
 KernelText observe_text(const Problem& problem, Hoisted& hoisted) {
-  const Expr rate = with_fixed_ends(problem, problem.rate, [](Expr value) { return differentiate(value, Op::kTime); });
+  const Expr rate =
+      with_fixed_ends(problem, problem.rate, [](Expr value) { return differentiate(value, Op::kTime); });
   int radius = 1;
   const auto lower = [&](Expr expr) {
     constexpr std::string_view kKey = "measure or save";
-    const Expr result = lowered(substitute(expr, problem.graph->leaf(Op::kFieldRate), rate), problem.grid, kKey);
+    const Expr result =
+        lowered(substitute(expr, problem.graph->leaf(Op::kFieldRate), rate), problem.grid, kKey);
     radius = std::max(radius, checked_radius(result, kWidestObserved, kKey));
     return result;
   };
@@ -151,8 +169,9 @@ Models difference_models(const Problem& problem, Hoisted& hoisted) {
 
   models.observe = observe_text(problem, hoisted);
   const Expr initial = with_fixed_ends(problem, problem.initial, std::identity());
-  models.start.members = FunctionWriter(hoisted, FunctionWriter::kNoTables).give_uniform(sawtooth).finish("sawtooth") +
-                         initial_member(problem.grid.on_points(initial), hoisted);
+  models.start.members =
+      FunctionWriter(hoisted, FunctionWriter::kNoTables).give_uniform(sawtooth).finish("sawtooth") +
+      initial_member(problem.grid.on_points(initial), hoisted);
   return models;
 }
 

@@ -44,19 +44,22 @@ FunctionWriter& FunctionWriter::give_pointwise(const Exprs& values, bool keep_wi
 std::string FunctionWriter::term(Expr expr, bool takes_field) { return lambda(expr, true, takes_field); }
 
 std::string FunctionWriter::finish(std::string_view name) const {
-  return fmt::format("template <class Field, class Out>\nGS_FN static void {}(Field& space, Out out) {{\n{}}}\n", name, body_.text);
+  return fmt::format(
+      "template <class Field, class Out>\nGS_FN static void {}(Field& space, Out out) {{\n{}}}\n", name,
+      body_.text);
 }
 
 std::string FunctionWriter::lambda(Expr expr, bool as_real, bool takes_field) {
   Block points;
   if (takes_field) points.values[expr->graph->leaf(Op::kField)] = {"u", true};
   const Value result = value(expr, points);
-  return fmt::format("[&](Point at{}) GS_INLINE {{\n{}    return {};\n  }}", takes_field ? ", Real u" : "", points.text,
-                     as_real ? converted(result, true) : result.code);
+  return fmt::format("[&](Point at{}) GS_INLINE {{\n{}    return {};\n  }}", takes_field ? ", Real u" : "",
+                     points.text, as_real ? converted(result, true) : result.code);
 }
 
 std::string FunctionWriter::converted(const Value& value, bool to_real) {
-  return value.is_real == to_real ? value.code : fmt::format("as<{}>({})", to_real ? "Real" : "Wide", value.code);
+  return value.is_real == to_real ? value.code
+                                  : fmt::format("as<{}>({})", to_real ? "Real" : "Wide", value.code);
 }
 
 FunctionWriter::Value FunctionWriter::value(Expr expr, Block& points) {
@@ -65,7 +68,8 @@ FunctionWriter::Value FunctionWriter::value(Expr expr, Block& points) {
   if (const auto found = block.values.find(expr); found != block.values.end()) return found->second;
   const Value computed = compute(expr, points);
   const std::string name = fmt::format("v{}", names_++);
-  block.text += fmt::format("{}const {} {} = {};\n", &block == &body_ ? "  " : "    ", computed.is_real ? "Real" : "Wide", name, computed.code);
+  block.text += fmt::format("{}const {} {} = {};\n", &block == &body_ ? "  " : "    ",
+                            computed.is_real ? "Real" : "Wide", name, computed.code);
   return block.values[expr] = {name, computed.is_real};
 }
 
@@ -84,15 +88,19 @@ std::optional<FunctionWriter::Value> FunctionWriter::leaf_or_hoisted(Expr expr) 
     case Op::kTime: return Value{"space.time", false};
     case Op::kWavenumber: return Value{"space.wavenumber", false};
     case Op::kNeighbour: return Value{fmt::format("space.neighbour(at, {})", expr->n), true};
-    case Op::kDifference: return Value{fmt::format("space.neighbour(at, {}) - space.neighbour(at, {})", expr->n + 1, expr->n), true};
+    case Op::kDifference:
+      return Value{fmt::format("space.neighbour(at, {}) - space.neighbour(at, {})", expr->n + 1, expr->n),
+                   true};
     case Op::kStageBase: return Value{"space.base(at)", true};
     case Op::kStageWeight: return Value{"space.weight", true};
     case Op::kNegate: return std::nullopt;
     default: break;
   }
-  if (expr.needs_only(kRunConstant)) return Value{fmt::format("space.constant({})", hoisted_.constant(expr)), false};
+  if (expr.needs_only(kRunConstant))
+    return Value{fmt::format("space.constant({})", hoisted_.constant(expr)), false};
   if (tables_ == kUseTables && expr.needs(kPointwise) && expr.needs_only(kFormula & ~kOnTime)) {
-    if (const std::optional<int> table = hoisted_.table(expr)) return Value{fmt::format("space.table({})(at)", *table), true};
+    if (const std::optional<int> table = hoisted_.table(expr))
+      return Value{fmt::format("space.table({})(at)", *table), true};
   }
   return std::nullopt;
 }
@@ -102,10 +110,15 @@ FunctionWriter::Value FunctionWriter::arithmetic(Expr expr, Block& points) {
   for (const Expr operand : expr->operands) operands.push_back(value(operand, points));
   const bool is_real = std::ranges::any_of(operands, &Value::is_real);
   std::vector<std::string> codes(operands.size());
-  std::ranges::transform(operands, codes.begin(), [&](const Value& operand) { return converted(operand, is_real); });
-  if (expr.is(Op::kCall)) return {fmt::format("fn::{}({})", functions()[expr->n].name, fmt::join(codes, ", ")), is_real};
+  std::ranges::transform(operands, codes.begin(),
+                         [&](const Value& operand) { return converted(operand, is_real); });
+  if (expr.is(Op::kCall))
+    return {fmt::format("fn::{}({})", functions()[expr->n].name, fmt::join(codes, ", ")), is_real};
   if (expr.is(Op::kNegate)) return {"-" + codes[0], is_real};
-  const char* symbol = expr.is(Op::kAdd) ? " + " : expr.is(Op::kSubtract) ? " - " : expr.is(Op::kMultiply) ? " * " : " / ";
+  const char* symbol = expr.is(Op::kAdd)        ? " + "
+                       : expr.is(Op::kSubtract) ? " - "
+                       : expr.is(Op::kMultiply) ? " * "
+                                                : " / ";
   return {codes[0] + symbol + codes[1], is_real};
 }
 
@@ -115,7 +128,8 @@ std::string FunctionWriter::transformed(Expr expr) {
   const std::string name = fmt::format("f{}", names_++);
   add_line(expr.is(Op::kField) || expr[0].is(Op::kField)
                ? fmt::format("Values {0};\n  space.template field<{1}>({0});", name, expr->n)
-               : fmt::format("Values {0};\n  space.template differentiate<{1}>({0}, {2});", name, expr->n, term(expr[0])));
+               : fmt::format("Values {0};\n  space.template differentiate<{1}>({0}, {2});", name, expr->n,
+                             term(expr[0])));
   return transformed_[expr] = name;
 }
 

@@ -1,7 +1,9 @@
-// Writes one function of a kernel's Model, `name(space, out)`, from expressions. No text of the job reaches it.
+// Writes one function of a kernel's Model, `name(space, out)`, from expressions. No text of the job reaches
+// it.
 //
-// What is the same at every point is worked out once, in the function's body, in double precision. What varies from
-// point to point goes into lambdas, and has the job's precision from where the field or a table comes in.
+// What is the same at every point is worked out once, in the function's body, in double precision. What
+// varies from point to point goes into lambdas, and has the job's precision from where the field or a table
+// comes in.
 #pragma once
 
 #include <map>
@@ -15,7 +17,8 @@ class FunctionWriter {
  public:
   enum Tables { kUseTables, kNoTables };
 
-  explicit FunctionWriter(Hoisted& hoisted, Tables tables = kUseTables) : hoisted_(hoisted), tables_(tables) {}
+  explicit FunctionWriter(Hoisted& hoisted, Tables tables = kUseTables)
+      : hoisted_(hoisted), tables_(tables) {}
 
   // out(n, values[n]), as Wide
   FunctionWriter& give_uniform(const Exprs& values);

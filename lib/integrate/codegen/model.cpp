@@ -15,7 +15,10 @@ std::string observe_member(const Problem& problem, const Lowering& lower, Hoiste
     for (const Named& item : named) values.push_back(lower(item.value));
     return values;
   };
-  return FunctionWriter(hoisted).give_pointwise(lowered(problem.saves)).give_uniform(lowered(problem.measures)).finish("observe");
+  return FunctionWriter(hoisted)
+      .give_pointwise(lowered(problem.saves))
+      .give_uniform(lowered(problem.measures))
+      .finish("observe");
 }
 
 std::string initial_member(Expr initial, Hoisted& hoisted) {

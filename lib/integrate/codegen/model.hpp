@@ -23,7 +23,7 @@ struct Models {
   KernelText advance{}, observe{}, start{};
   Load load = Load::kLight;
   std::size_t advance_constants = 0;  // so that a new measure does not change the time loop's source
-  std::size_t operations = 0;  // at each point, in the time loop
+  std::size_t operations = 0;         // at each point, in the time loop
 };
 
 Models spectral_models(const Problem& problem, Hoisted& hoisted);

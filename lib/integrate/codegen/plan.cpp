@@ -40,7 +40,8 @@ void plan_spectral(Plan& plan, const Workload& workload, const Target& target) {
   const auto shared_bytes = [&] {
     const std::size_t buffers = 2 * modes * (plan.second_buffer ? 2.25 : 1.25);
     const std::size_t weights = plan.shared_weights * (modes + 1) * (heavy ? 2 : 1);
-    return (buffers + weights + plan.shared_carries * 2 * modes + 4) * plan.threads_per_group() * workload.scalar_bytes;
+    return (buffers + weights + plan.shared_carries * 2 * modes + 4) * plan.threads_per_group() *
+           workload.scalar_bytes;
   };
   while (shared_bytes() > target.shared_bytes && plan.shared_weights > 0) --plan.shared_weights;
   if (shared_bytes() > target.shared_bytes) plan.second_buffer = false;

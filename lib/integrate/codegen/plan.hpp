@@ -1,5 +1,5 @@
-// How a run is spread over lanes and memories. This is the tuning table. It does not depend on the number of runs,
-// so a run gives the same bits alone as in any sweep.
+// How a run is spread over lanes and memories. This is the tuning table. It does not depend on the number of
+// runs, so a run gives the same bits alone as in any sweep.
 #pragma once
 
 #include <algorithm>

@@ -30,7 +30,8 @@ constexpr int radix(int pass) {{
   return kRadices[pass];
 }}
 )",
-                     plan.radices.size(), plan.shared_weights, plan.shared_carries, plan.second_buffer, fmt::join(plan.radices, ", "));
+                     plan.radices.size(), plan.shared_weights, plan.shared_carries, plan.second_buffer,
+                     fmt::join(plan.radices, ", "));
 }
 
 }  // namespace
@@ -38,10 +39,13 @@ constexpr int radix(int pass) {{
 Program::Program(const Problem& problem)
     : problem_(problem),
       hoisted_(fixed_constants(problem)),
-      models_(problem.integrator == Integrator::kSpectral ? spectral_models(problem, hoisted_) : difference_models(problem, hoisted_)) {}
+      models_(problem.integrator == Integrator::kSpectral ? spectral_models(problem, hoisted_)
+                                                          : difference_models(problem, hoisted_)) {}
 
 Plan Program::plan_for(const Target& target) const {
-  return choose_plan({problem_.grid.points, problem_.scalar_bytes(), problem_.integrator == Integrator::kSpectral, models_.load}, target);
+  return choose_plan({problem_.grid.points, problem_.scalar_bytes(),
+                      problem_.integrator == Integrator::kSpectral, models_.load},
+                     target);
 }
 
 PerKernel<std::string> Program::sources(const Plan& plan) const {
@@ -51,7 +55,8 @@ PerKernel<std::string> Program::sources(const Plan& plan) const {
 std::string Program::source(KernelRole role, const Plan& plan) const {
   constexpr PerKernel<const char*> kHeaders = {"advance", "start", "observe"};
   const PerKernel<const KernelText*> texts = {&models_.advance, &models_.start, &models_.observe};
-  const PerKernel<std::string> bodies = {fmt::format("Advance<{}<Model>>", models_.scheme), fmt::format("Start<{}, Model>", models_.space),
+  const PerKernel<std::string> bodies = {fmt::format("Advance<{}<Model>>", models_.scheme),
+                                         fmt::format("Start<{}, Model>", models_.space),
                                          fmt::format("Observe<{}, Model>", models_.space)};
   const bool unrolled = role == kAdvance && models_.operations * plan.per_lane <= kMostUnrolledOperations;
   return fmt::format(R"(#include "integrate/ends.hpp"
@@ -69,9 +74,10 @@ using Body = {};
 }}
 GS_KERNEL(gs::Body, gs::Arguments)
 )",
-                     problem_.single ? "float" : "double", problem_.grid.points, plan.width, plan.lanes, plan.per_lane,
-                     role == kAdvance ? models_.advance_constants : hoisted_.constants.size(), plan.backwards, unrolled,
-                     transform_head(plan), texts[role]->head, models_.header, kHeaders[role], texts[role]->members, bodies[role]);
+                     problem_.single ? "float" : "double", problem_.grid.points, plan.width, plan.lanes,
+                     plan.per_lane, role == kAdvance ? models_.advance_constants : hoisted_.constants.size(),
+                     plan.backwards, unrolled, transform_head(plan), texts[role]->head, models_.header,
+                     kHeaders[role], texts[role]->members, bodies[role]);
 }
 
 }  // namespace gpusolve

@@ -10,7 +10,8 @@ namespace {
 bool takes_one_round_trip(const std::map<int, Expr>& terms) {
   if (terms.size() != 1) return false;
   const Expr term = terms.begin()->second;
-  return term.needs(kOnField) && !contains(term, [](Expr part) { return part.is(Op::kDerivative) || is_reduction(part->op); });
+  return term.needs(kOnField) &&
+         !contains(term, [](Expr part) { return part.is(Op::kDerivative) || is_reduction(part->op); });
 }
 
 std::string nonlinear_member(const std::map<int, Expr>& terms, Hoisted& hoisted) {
@@ -20,7 +21,8 @@ std::string nonlinear_member(const std::map<int, Expr>& terms, Hoisted& hoisted)
   } else if (!terms.empty()) {
     writer.add_line("Values total;");
     for (const auto& [order, term] : terms) {
-      writer.add_line(fmt::format("space.template add_term<{}, {}>(total, {});", order, order == terms.begin()->first, writer.term(term)));
+      writer.add_line(fmt::format("space.template add_term<{}, {}>(total, {});", order,
+                                  order == terms.begin()->first, writer.term(term)));
     }
     writer.add_line("space.hand_over(total, out);");
   }
@@ -48,14 +50,20 @@ Models spectral_models(const Problem& problem, Hoisted& hoisted) {
   models.load = complex_symbol ? Load::kHeavy : takes_one_round_trip(terms) ? Load::kLight : Load::kMedium;
 
   std::string& advance = models.advance.members;
-  advance = model_flag("kComplexSymbol", complex_symbol) + model_flag("kLinear", terms.empty()) + model_flag("kOuterOrder", outer_order);
-  advance += FunctionWriter(hoisted).give_uniform({split.real_symbol, split.imaginary_symbol, outer_factor}).finish("symbol");
+  advance = model_flag("kComplexSymbol", complex_symbol) + model_flag("kLinear", terms.empty()) +
+            model_flag("kOuterOrder", outer_order);
+  advance += FunctionWriter(hoisted)
+                 .give_uniform({split.real_symbol, split.imaginary_symbol, outer_factor})
+                 .finish("symbol");
   advance += nonlinear_member(terms, hoisted);
   models.advance_constants = hoisted.constants.size();
 
-  const auto lower = [&](Expr expr) { return problem.grid.on_points(substitute(expr, graph.leaf(Op::kFieldRate), problem.rate)); };
+  const auto lower = [&](Expr expr) {
+    return problem.grid.on_points(substitute(expr, graph.leaf(Op::kFieldRate), problem.rate));
+  };
   models.observe.members = observe_member(problem, lower, hoisted);
-  models.start.members = FunctionWriter(hoisted).finish("sawtooth") + initial_member(lower(problem.initial), hoisted);
+  models.start.members =
+      FunctionWriter(hoisted).finish("sawtooth") + initial_member(lower(problem.initial), hoisted);
   return models;
 }
 

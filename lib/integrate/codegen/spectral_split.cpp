@@ -15,7 +15,8 @@ std::optional<double> power_before_slope(Expr atom) {
   std::map<Expr, Powers> powers;
   for (const Expr part : nodes_of({atom}, [](Expr expr) { return expr.is(Op::kMultiply); })) {
     if (part.is(Op::kMultiply)) {
-      powers[part] = {powers[part[0]].field + powers[part[1]].field, powers[part[0]].slope + powers[part[1]].slope};
+      powers[part] = {powers[part[0]].field + powers[part[1]].field,
+                      powers[part[0]].slope + powers[part[1]].slope};
     } else if (is_linear_atom(part) && part->n <= 1) {
       powers[part] = part->n == 0 ? Powers{1, 0} : Powers{0, 1};
     } else {
@@ -35,7 +36,8 @@ SpectralSplit split_for_spectral(Expr rate) {
     if (is_linear_atom(atom)) {
       // The symbol of a derivative of order n is (i k)^n.
       Expr& part = atom->n % 2 == 0 ? split.real_symbol : split.imaginary_symbol;
-      part = part + (atom->n % 4 < 2 ? coefficient : -coefficient) * power(graph.leaf(Op::kWavenumber), atom->n);
+      part =
+          part + (atom->n % 4 < 2 ? coefficient : -coefficient) * power(graph.leaf(Op::kWavenumber), atom->n);
       continue;
     }
     // u^p u_x = (u^(p+1))_x / (p+1) takes one transform fewer, and conserves the mean.

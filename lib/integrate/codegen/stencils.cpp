@@ -12,7 +12,8 @@ namespace {
 // A shift counts half cells.
 class Stencils {
  public:
-  explicit Stencils(const Grid& grid) : grid_(grid), graph_(*grid.left->graph), per_cell_(1 / grid.spacing()) {}
+  explicit Stencils(const Grid& grid)
+      : grid_(grid), graph_(*grid.left->graph), per_cell_(1 / grid.spacing()) {}
 
   Expr at(Expr expr, int shift) {
     const std::pair key(expr, expr.needs(kPointwise) ? shift : 0);
@@ -25,7 +26,8 @@ class Stencils {
   Expr lower(Expr expr, int shift) {
     switch (expr->op) {
       case Op::kField:
-        return shift % 2 == 0 ? graph_.leaf(Op::kNeighbour, shift / 2) : 0.5 * (at(expr, shift - 1) + at(expr, shift + 1));
+        return shift % 2 == 0 ? graph_.leaf(Op::kNeighbour, shift / 2)
+                              : 0.5 * (at(expr, shift - 1) + at(expr, shift + 1));
       case Op::kIndex: return index(shift);
       case Op::kPosition: return grid_.position(index(shift));
       case Op::kDerivative: return derivative(expr[0], expr->n, shift);
@@ -44,7 +46,8 @@ class Stencils {
   // The difference of the given order, over cells, centred on `shift`.
   Expr difference(Expr f, int order, int shift) {
     if (order == 0) return at(f, shift);
-    if (order == 1 && f.is(Op::kField) && shift % 2 != 0) return graph_.leaf(Op::kDifference, (shift - 1) / 2);
+    if (order == 1 && f.is(Op::kField) && shift % 2 != 0)
+      return graph_.leaf(Op::kDifference, (shift - 1) / 2);
     return difference(f, order - 1, shift + 1) - difference(f, order - 1, shift - 1);
   }
 

@@ -17,7 +17,8 @@ constexpr const char* kSides[] = {"left", "right"};
 void add_candidates(const Text& text, const Scope& scope, std::set<std::string>& fields) {
   for (const Token& token : tokenize(text)) {
     const std::optional<SuffixedName> parts = split_suffix(token.spelling);
-    if (token.kind == Token::kName && parts && parts->t_order > 0 && !scope.has(token.spelling) && !scope.has(parts->stem)) {
+    if (token.kind == Token::kName && parts && parts->t_order > 0 && !scope.has(token.spelling) &&
+        !scope.has(parts->stem)) {
       fields.emplace(parts->stem);
     }
   }
@@ -39,7 +40,8 @@ Expr read_wall_value(const Entry& condition, const std::string& field, Expr posi
   const Expr residual = parse_equation(condition.text(), scope, context);
   if (contains_reduction(residual)) condition.refuse("a boundary condition cannot range over the grid");
   const Expr value = solve_for(scope.graph().leaf(Op::kField), residual, kOnField, [&](Expr atom) {
-    if (atom.is(Op::kDerivative)) condition.refuse("conditions on derivatives (Neumann, Robin) are not supported yet");
+    if (atom.is(Op::kDerivative))
+      condition.refuse("conditions on derivatives (Neumann, Robin) are not supported yet");
     condition.refuse(fmt::format("a condition must be linear in the field, such as '{} = 0'", field));
   });
   return substitute(value, scope.graph().leaf(Op::kPosition), position);
@@ -64,7 +66,8 @@ Expr read_rate(const Entry& equations, const std::string& field, Scope& scope) {
   const Expr unknown = scope.graph().leaf(Op::kFieldRate);
   return solve_for(unknown, parse_equation(equations.text(), scope), kOnRate, [&](Expr atom) {
     if (atom == unknown) {
-      equations.refuse(fmt::format("there is no {}_t here; fields without a time derivative are not supported yet", field));
+      equations.refuse(fmt::format(
+          "there is no {}_t here; fields without a time derivative are not supported yet", field));
     }
     if (contains(atom, [](Expr part) { return part.is(Op::kDerivative) && part.needs(kOnRate); })) {
       equations.refuse(fmt::format("mixed derivatives, such as {}_xxt, are not supported yet", field));
@@ -77,7 +80,8 @@ Walls read_walls(const Entry& boundary, const std::string& field, Expr rate, con
   boundary.allow_keys({kSides[0], kSides[1]});
   const int order = order_in_x(rate);
   if (order > 2) {
-    boundary.refuse(fmt::format("an equation of order {} in x needs two conditions to a side, which is not supported yet", order));
+    boundary.refuse(fmt::format(
+        "an equation of order {} in x needs two conditions to a side, which is not supported yet", order));
   }
   Walls walls;
   int conditions = 0;
@@ -85,13 +89,17 @@ Walls read_walls(const Entry& boundary, const std::string& field, Expr rate, con
     walls[side] = {gs::End::kOpen, rate.number(0)};
     const std::optional<Entry> given = boundary.find(kSides[side]);
     if (!given || given->size() == 0) continue;
-    if (given->size() > 1) given->refuse(fmt::format("an equation of order {} in x takes one condition to a side at most", order));
-    walls[side] = {gs::End::kFixed, read_wall_value(*given, field, side == 0 ? grid.left : grid.right, scope)};
+    if (given->size() > 1)
+      given->refuse(fmt::format("an equation of order {} in x takes one condition to a side at most", order));
+    walls[side] = {gs::End::kFixed,
+                   read_wall_value(*given, field, side == 0 ? grid.left : grid.right, scope)};
     ++conditions;
   }
   if (order > 0 && conditions != order) {
-    boundary.refuse(fmt::format("the equation is of order {} in x, so '{}' needs {}, and has {}", order, field,
-                                order == 1 ? "one condition, on the side where it flows in" : "one condition on each side", conditions));
+    boundary.refuse(fmt::format(
+        "the equation is of order {} in x, so '{}' needs {}, and has {}", order, field,
+        order == 1 ? "one condition, on the side where it flows in" : "one condition on each side",
+        conditions));
   }
   return walls;
 }

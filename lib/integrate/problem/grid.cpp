@@ -15,9 +15,13 @@ Expr sum(Expr term) { return reduce(Op::kSum, term); }
 
 Expr is_end(const Grid& grid, Expr index) { return equal(index, 0) + equal(index, grid.points - 1); }
 
-Expr wrapped(const Grid& grid, Expr index) { return grid.periodic ? call("mod", {index, index.number(grid.points)}) : index; }
+Expr wrapped(const Grid& grid, Expr index) {
+  return grid.periodic ? call("mod", {index, index.number(grid.points)}) : index;
+}
 
-Expr clamped(Expr value, double low, double high) { return call("min", {call("max", {value, value.number(low)}), value.number(high)}); }
+Expr clamped(Expr value, double low, double high) {
+  return call("min", {call("max", {value, value.number(low)}), value.number(high)});
+}
 
 Expr integral(const Grid& grid, Expr f) {
   return grid.spacing() * sum(grid.periodic ? f : (1 - 0.5 * is_end(grid, grid.index())) * f);
@@ -34,7 +38,8 @@ Expr weighted_values(const Grid& grid, Expr f, Expr first, const Exprs& weights)
 
 // Lagrange interpolation. Outside a grid with walls there is no value.
 Expr value_at(const Grid& grid, int nodes, Expr f, Expr x) {
-  if (x.needs(kPointwise)) throw ExpressionFault{"the second argument of 'at' must be one position, not one for each point"};
+  if (x.needs(kPointwise))
+    throw ExpressionFault{"the second argument of 'at' must be one position, not one for each point"};
   const Expr place = (x - grid.left) / grid.spacing();
   const Expr centred = call("floor", {place}) - (nodes / 2 - 1);
   const Expr first = grid.periodic ? centred : clamped(centred, 0, grid.points - nodes);
@@ -66,21 +71,26 @@ Expr Grid::length() const { return right - left; }
 
 Expr Grid::spacing() const { return length() / cells(); }
 
-// With one division at the end, the point meant to be at 0.3 is the number 0.3, as a test such as x < 0.3 needs.
+// With one division at the end, the point meant to be at 0.3 is the number 0.3, as a test such as x < 0.3
+// needs.
 Expr Grid::position(Expr at) const {
   const Expr x = ifelse(equal(at, 0), left, ((cells() - at) * left + at * right) / cells());
   return periodic ? x : ifelse(equal(at, cells()), right, x);
 }
 
-Expr Grid::on_points(Expr expr) const { return substitute(expr, left->graph->leaf(Op::kPosition), position(index())); }
+Expr Grid::on_points(Expr expr) const {
+  return substitute(expr, left->graph->leaf(Op::kPosition), position(index()));
+}
 
 Grid read_grid(const Entry& entry, bool periodic, Scope& scope) {
   entry.allow_keys({"points", "x"}, {"y", "z", "basis", "geometry", "mesh"});
   const Entry ends = entry["x"];
-  if (ends.size() > 2) ends.refuse("expected the two ends, [left, right]; uneven meshes are not supported yet");
+  if (ends.size() > 2)
+    ends.refuse("expected the two ends, [left, right]; uneven meshes are not supported yet");
   if (ends.size() < 2) ends.refuse("expected the two ends, [left, right]");
   const auto end = [&](int side) { return as_datum(ends.item(side).expression(scope, kRunContext)); };
-  return {static_cast<int>(entry["points"].whole_number(scope, kFewestPoints, kMostPoints)), periodic, end(0), end(1)};
+  return {static_cast<int>(entry["points"].whole_number(scope, kFewestPoints, kMostPoints)), periodic, end(0),
+          end(1)};
 }
 
 void add_grid_functions(Scope& scope, const Grid& grid, int nodes) {

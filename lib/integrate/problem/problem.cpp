@@ -16,9 +16,11 @@ namespace {
 constexpr Context kInitialContext = {kFormula, "initial values may depend on x, t and parameters"};
 
 Integrator read_integrator(const Entry& entry, Scope& scope) {
-  constexpr Integrator kChoices[] = {Integrator::kSpectral, Integrator::kSpectral, Integrator::kCrankNicolson, Integrator::kRk4};
+  constexpr Integrator kChoices[] = {Integrator::kSpectral, Integrator::kSpectral, Integrator::kCrankNicolson,
+                                     Integrator::kRk4};
   const Entry type = entry.is_object() ? entry["type"] : entry;
-  const Integrator integrator = kChoices[type.choice({"spectral", "pseudo-spectral", "crank-nicolson", "rk4"})];
+  const Integrator integrator =
+      kChoices[type.choice({"spectral", "pseudo-spectral", "crank-nicolson", "rk4"})];
   if (!entry.is_object()) return integrator;
   if (integrator == Integrator::kSpectral) {
     entry.allow_keys({"type", "scheme", "dealias"});
@@ -45,14 +47,19 @@ bool read_periodic(const Entry& job, Integrator integrator) {
 
 void check_grid(const Entry& entry, const Problem& problem) {
   const unsigned points = problem.grid.points;
-  if (problem.integrator == Integrator::kSpectral && (!std::has_single_bit(points) || points > kMostSpectralPoints)) {
-    entry["points"].refuse(fmt::format("'spectral' takes a power of two up to {}; {} is not supported yet", kMostSpectralPoints, points));
+  if (problem.integrator == Integrator::kSpectral &&
+      (!std::has_single_bit(points) || points > kMostSpectralPoints)) {
+    entry["points"].refuse(fmt::format("'spectral' takes a power of two up to {}; {} is not supported yet",
+                                       kMostSpectralPoints, points));
   }
-  if (points > kMostDifferencePoints) entry["points"].refuse(fmt::format("more than {} points are not supported yet", kMostDifferencePoints));
-  check_each_run(problem.sweep, {problem.grid.left, problem.grid.right}, [&](std::span<const double> ends, const RunName& in_run) {
-    if (ends[0] < ends[1] && std::isfinite(ends[1] - ends[0])) return;
-    entry["x"].refuse(fmt::format("the ends must be finite and increase, but are {} and {}{}", ends[0], ends[1], in_run()));
-  });
+  if (points > kMostDifferencePoints)
+    entry["points"].refuse(fmt::format("more than {} points are not supported yet", kMostDifferencePoints));
+  check_each_run(problem.sweep, {problem.grid.left, problem.grid.right},
+                 [&](std::span<const double> ends, const RunName& in_run) {
+                   if (ends[0] < ends[1] && std::isfinite(ends[1] - ends[0])) return;
+                   entry["x"].refuse(fmt::format("the ends must be finite and increase, but are {} and {}{}",
+                                                 ends[0], ends[1], in_run()));
+                 });
 }
 
 // Declares the members of a section such as "define".
@@ -76,7 +83,9 @@ std::vector<Named> read_measures(const Entry& job, const Names& names, Scope& sc
   for (const std::string& name : names) {
     measures.push_back({name, scope.value_of(name)});
     if (measures.back().value.needs(kPointwise)) {
-      job["measure"][name].refuse("a measure is one number, and this varies with x. Use mean, integral, max, min or at; or move it to 'define' and 'save' it");
+      job["measure"][name].refuse(
+          "a measure is one number, and this varies with x. Use mean, integral, max, min or at; or move it "
+          "to 'define' and 'save' it");
     }
   }
   return measures;
@@ -90,7 +99,8 @@ std::vector<Named> read_saves(const Entry& job, const std::string& field, Names 
   for (const Entry& item : save->items()) {
     const std::string name = item.string();
     if (std::ranges::count(savable, name) == 0) {
-      item.refuse(fmt::format("'{}' is neither the field nor a name in 'define'.{}", name, suggestion(name, savable)));
+      item.refuse(fmt::format("'{}' is neither the field nor a name in 'define'.{}", name,
+                              suggestion(name, savable)));
     }
     if (std::ranges::count(saves, name, &Named::name) == 0) saves.push_back({name, scope.value_of(name)});
   }
@@ -118,10 +128,12 @@ void reserve_names(Scope& scope) {
 
 Problem read_problem(const Document& document) {
   const Entry job = document.root();
-  if (const auto task = job.find("task")) task->choice({"integrate"}, {"linsolve", "fft", "correlate", "sort"});
-  job.allow_keys({"task", "output", "description", "$schema", "equations", "define", "grid", "boundary", "initial", "parameters",
-                  "sweep", "seed", "integrator", "time", "measure", "save", "precision"},
-                 {"data", "repeats", "stop_when", "lyapunov", "map", "scalars", "coordinates"});
+  if (const auto task = job.find("task"))
+    task->choice({"integrate"}, {"linsolve", "fft", "correlate", "sort"});
+  job.allow_keys(
+      {"task", "output", "description", "$schema", "equations", "define", "grid", "boundary", "initial",
+       "parameters", "sweep", "seed", "integrator", "time", "measure", "save", "precision"},
+      {"data", "repeats", "stop_when", "lyapunov", "map", "scalars", "coordinates"});
   Problem problem;
   Scope scope(*problem.graph);
   reserve_names(scope);
@@ -132,12 +144,14 @@ Problem read_problem(const Document& document) {
   scope.declare(field, "equations", [&] { return problem.graph->leaf(Op::kField); });
 
   problem.integrator = read_integrator(job["integrator"], scope);
-  if (const auto precision = job.find("precision")) problem.single = precision->choice({"double", "single"}) == 1;
+  if (const auto precision = job.find("precision"))
+    problem.single = precision->choice({"double", "single"}) == 1;
   if (!job.find("grid")) job.refuse("'grid' is needed; ODEs without one are not supported yet");
   problem.grid = read_grid(job["grid"], read_periodic(job, problem.integrator), scope);
   add_grid_functions(scope, problem.grid, problem.integrator == Integrator::kSpectral ? 8 : 4);
   problem.rate = read_rate(job["equations"], field, scope);
-  if (!problem.grid.periodic) problem.walls = read_walls(job["boundary"], field, problem.rate, problem.grid, scope);
+  if (!problem.grid.periodic)
+    problem.walls = read_walls(job["boundary"], field, problem.rate, problem.grid, scope);
   problem.initial = read_initial(job, field, scope);
   const ScheduleReader schedule(job["time"], scope);
   problem.measures = read_measures(job, measures, scope);

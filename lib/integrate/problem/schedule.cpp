@@ -43,7 +43,8 @@ ScheduleReader::ScheduleReader(const Entry& time, Scope& scope) : time_(time) {
   if (!time.find("step")) time.refuse("'step' is needed; steps chosen by a tolerance are not supported yet");
   schedule_.step = time["step"].expression(scope, kRunContext);
   const auto max_steps = time.find("max_steps");
-  schedule_.max_steps = max_steps ? max_steps->whole_number(scope, 1, kMostSteps) : std::numeric_limits<long long>::max();
+  schedule_.max_steps =
+      max_steps ? max_steps->whole_number(scope, 1, kMostSteps) : std::numeric_limits<long long>::max();
 
   const Times end_alone = {std::nullopt, {share_of_run(schedule_.start, 1)}};
   const auto frames = time.find("frames");
@@ -56,20 +57,25 @@ ScheduleReader::Times ScheduleReader::read_times(const Entry& entry, Scope& scop
   Times times = {entry, {}};
   if (!entry.is_object() && entry.size() == 1) {
     if (const double value = entry.number(scope); entry.is_list() || value != std::round(value)) {
-      entry.refuse(fmt::format(R"(expected a count, or two or more times. For the one time {0}, write {{"from": {0}, "to": {0}, "count": 1}})", value));
+      entry.refuse(fmt::format(
+          R"(expected a count, or two or more times. For the one time {0}, write {{"from": {0}, "to": {0}, "count": 1}})",
+          value));
     }
     const long long count = entry.whole_number(scope, 0, kMostTimes);
     for (long long k = 0; k < count; ++k) {
-      times.outputs.push_back(share_of_run(schedule_.start, count == 1 ? 1 : static_cast<double>(k) / (count - 1)));
+      times.outputs.push_back(
+          share_of_run(schedule_.start, count == 1 ? 1 : static_cast<double>(k) / (count - 1)));
     }
     return times;
   }
   const Series series = read_series(entry, scope);
-  if (series.count > kMostTimes) entry.refuse(fmt::format("{} times are more than the limit of {}", series.count, kMostTimes));
+  if (series.count > kMostTimes)
+    entry.refuse(fmt::format("{} times are more than the limit of {}", series.count, kMostTimes));
   for (long long k = 0; k < series.count; ++k) {
     const double time = series.value(k);
     if (k > 0 && time <= times.outputs.back().time) {
-      entry.refuse(fmt::format("the times must increase, but {} follows {}", time, times.outputs.back().time));
+      entry.refuse(
+          fmt::format("the times must increase, but {} follows {}", time, times.outputs.back().time));
     }
     times.outputs.push_back({time, 0, -1, -1});
   }
@@ -79,18 +85,22 @@ ScheduleReader::Times ScheduleReader::read_times(const Entry& entry, Scope& scop
 std::pair<double, double> ScheduleReader::range_of_stops(const Sweep& sweep) const {
   const double start = schedule_.start;
   std::pair range(std::numeric_limits<double>::infinity(), start);
-  check_each_run(sweep, {schedule_.stop, schedule_.step}, [&](std::span<const double> values, const RunName& in_run) {
-    const double stop = values[0];
-    const double step = values[1];
-    if (!std::isfinite(stop) || stop - start <= 0x1p-48 * std::abs(start)) {
-      time_["stop"].refuse(fmt::format("must be finite and later than the start, {}, but is {}{}", start, stop, in_run()));
-    }
-    if (!(step > 0) || !std::isfinite(step)) time_["step"].refuse(fmt::format("must be positive and finite, but is {}{}", step, in_run()));
-    if ((stop - start) / step > kMostSteps) {
-      time_["step"].refuse(fmt::format("{} makes more than the limit of {:g} steps{}", step, kMostSteps, in_run()));
-    }
-    range = {std::min(range.first, stop), std::max(range.second, stop)};
-  });
+  check_each_run(
+      sweep, {schedule_.stop, schedule_.step}, [&](std::span<const double> values, const RunName& in_run) {
+        const double stop = values[0];
+        const double step = values[1];
+        if (!std::isfinite(stop) || stop - start <= 0x1p-48 * std::abs(start)) {
+          time_["stop"].refuse(
+              fmt::format("must be finite and later than the start, {}, but is {}{}", start, stop, in_run()));
+        }
+        if (!(step > 0) || !std::isfinite(step))
+          time_["step"].refuse(fmt::format("must be positive and finite, but is {}{}", step, in_run()));
+        if ((stop - start) / step > kMostSteps) {
+          time_["step"].refuse(
+              fmt::format("{} makes more than the limit of {:g} steps{}", step, kMostSteps, in_run()));
+        }
+        range = {std::min(range.first, stop), std::max(range.second, stop)};
+      });
   return range;
 }
 
@@ -115,10 +125,14 @@ Schedule ScheduleReader::finish(const Sweep& sweep) const {
   const std::vector<gs::Output>& samples = samples_.outputs;
   schedule.outputs.reserve(std::max(frames.size(), samples.size()) + 1);
   while (schedule.frames < std::ssize(frames) || schedule.samples < std::ssize(samples)) {
-    const std::optional<int> first = schedule.frames == std::ssize(frames)     ? 1
-                                     : schedule.samples == std::ssize(samples) ? -1
-                                                                               : order(frames[schedule.frames], samples[schedule.samples]);
-    if (!first) time_.refuse("'stop' is swept, so the order of 'frames' and 'samples' would differ between runs. Give both as counts, or both as times");
+    const std::optional<int> first = schedule.frames == std::ssize(frames) ? 1
+                                     : schedule.samples == std::ssize(samples)
+                                         ? -1
+                                         : order(frames[schedule.frames], samples[schedule.samples]);
+    if (!first)
+      time_.refuse(
+          "'stop' is swept, so the order of 'frames' and 'samples' would differ between runs. Give both as "
+          "counts, or both as times");
     gs::Output output = *first <= 0 ? frames[schedule.frames] : samples[schedule.samples];
     if (*first <= 0) output.frame = schedule.frames++;
     if (*first >= 0) output.sample = schedule.samples++;

@@ -19,7 +19,8 @@ std::vector<gs::Root> roots_of_unity(int points) {
   std::vector<gs::Root> roots(points);
   for (int k = 0; k < points; ++k) {
     const long double angle = 2 * kPi * k / points;
-    roots[k] = {static_cast<double>(std::cos(angle)), static_cast<double>(std::sin(angle)), static_cast<double>(std::tan(kPi / 4 - angle / 2))};
+    roots[k] = {static_cast<double>(std::cos(angle)), static_cast<double>(std::sin(angle)),
+                static_cast<double>(std::tan(kPi / 4 - angle / 2))};
   }
   return roots;
 }
@@ -36,7 +37,8 @@ T* Batch::allocate(std::size_t count) {
 template <class T>
 const T* Batch::upload_new(const std::vector<T>& values) {
   T* memory = allocate<T>(values.size());
-  timing_.transfer += seconds_taken([&] { campaign_.device.upload(memory, values.data(), values.size() * sizeof(T)); });
+  timing_.transfer +=
+      seconds_taken([&] { campaign_.device.upload(memory, values.data(), values.size() * sizeof(T)); });
   return memory;
 }
 
@@ -46,7 +48,8 @@ Batch::Batch(const Campaign& campaign, Timing& timing) : campaign_(campaign), ti
   const std::size_t states_bytes = runs * campaign.tiling.state_bytes;
   arguments_.constants = device_constants_ = allocate<double>(runs * campaign.program.constants().size());
   arguments_.outputs = upload_new(problem.schedule.outputs);
-  if (problem.integrator == Integrator::kSpectral) arguments_.roots = upload_new(roots_of_unity(problem.grid.points));
+  if (problem.integrator == Integrator::kSpectral)
+    arguments_.roots = upload_new(roots_of_unity(problem.grid.points));
   arguments_.records = allocate<gs::Record>(runs);
   arguments_.states = allocate<std::byte>(states_bytes);
   arguments_.probes = allocate<std::byte>(states_bytes);
@@ -55,7 +58,8 @@ Batch::Batch(const Campaign& campaign, Timing& timing) : campaign_(campaign), ti
   arguments_.start = problem.schedule.start;
   arguments_.max_steps = problem.schedule.max_steps;
   arguments_.output_count = static_cast<int>(problem.schedule.outputs.size());
-  arguments_.budget = as_budget(campaign.slice_seconds * campaign.device.capacity().point_steps_per_second / 2 / (runs * problem.grid.points));
+  arguments_.budget = as_budget(campaign.slice_seconds * campaign.device.capacity().point_steps_per_second /
+                                2 / (runs * problem.grid.points));
 }
 
 void Batch::start(long long first_run) {
@@ -74,17 +78,21 @@ void Batch::upload_constants() {
     const std::span<const double> values = values_of(first_run_ + std::min(run, runs_ - 1));
     for (std::size_t n = 0; n < values.size(); ++n) constants_[n * arguments_.runs + run] = values[n];
   }
-  timing_.transfer += seconds_taken([&] { campaign_.device.upload(device_constants_, constants_.data(), constants_.size() * sizeof(double)); });
+  timing_.transfer += seconds_taken([&] {
+    campaign_.device.upload(device_constants_, constants_.data(), constants_.size() * sizeof(double));
+  });
 }
 
 double Batch::launch(KernelRole role, long long groups) {
   stop_if_interrupted();
-  const double seconds = seconds_taken([&] { campaign_.kernels[role]->run(&arguments_, groups, campaign_.plan.threads_per_group()); });
+  const double seconds = seconds_taken(
+      [&] { campaign_.kernels[role]->run(&arguments_, groups, campaign_.plan.threads_per_group()); });
   timing_.compute += seconds;
   return seconds;
 }
 
-void Batch::fill_page(const PageRange& page, const PageMemory& memory, const std::function<void(double)>& after_slice) {
+void Batch::fill_page(const PageRange& page, const PageMemory& memory,
+                      const std::function<void(double)>& after_slice) {
   arguments_.frames = {memory.frames, page.frames.first, page.frames.count};
   arguments_.samples = {memory.samples, page.samples.first, page.samples.count};
   const int end = page.outputs.first + page.outputs.count;
@@ -92,17 +100,21 @@ void Batch::fill_page(const PageRange& page, const PageMemory& memory, const std
     arguments_.window_first = first;
     arguments_.window_count = std::min(campaign_.tiling.window_outputs, end - first);
     finish_window(after_slice);
-    launch(kObserve, static_cast<long long>(arguments_.window_count) * arguments_.runs / campaign_.plan.runs_per_group());
+    launch(kObserve, static_cast<long long>(arguments_.window_count) * arguments_.runs /
+                         campaign_.plan.runs_per_group());
   }
 }
 
 void Batch::finish_window(const std::function<void(double)>& after_slice) {
   const auto is_on_its_way = [&](const gs::Record& record) {
-    return record.status == gs::kUnfinished && record.output < arguments_.window_first + arguments_.window_count;
+    return record.status == gs::kUnfinished &&
+           record.output < arguments_.window_first + arguments_.window_count;
   };
   for (bool unfinished = true; unfinished;) {
     const double seconds = launch(kAdvance, arguments_.runs / campaign_.plan.runs_per_group());
-    timing_.transfer += seconds_taken([&] { campaign_.device.download(records_.data(), arguments_.records, records_.size() * sizeof(gs::Record)); });
+    timing_.transfer += seconds_taken([&] {
+      campaign_.device.download(records_.data(), arguments_.records, records_.size() * sizeof(gs::Record));
+    });
     unfinished = std::ranges::any_of(records_, is_on_its_way);
     // A slice that ended with the window says only whether it was too long.
     const double factor = std::min(campaign_.slice_seconds / seconds, unfinished ? kFastestGrowth : 1);

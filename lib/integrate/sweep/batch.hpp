@@ -33,7 +33,8 @@ class Batch {
   // Sets up the runs from `first_run` on.
   void start(long long first_run);
   // `after_slice` is given the share of the batch's time that is covered.
-  void fill_page(const PageRange& page, const PageMemory& memory, const std::function<void(double)>& after_slice);
+  void fill_page(const PageRange& page, const PageMemory& memory,
+                 const std::function<void(double)>& after_slice);
 
   long long first_run() const { return first_run_; }
   // On the device the last run is repeated, to fill its group.

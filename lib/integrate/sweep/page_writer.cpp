@@ -23,20 +23,23 @@ PageMemory PageWriter::free_memory(const PageRange& page, const Batch& batch) {
   Memory& memory = pages_[turn_];
   turn_ = 1 - turn_;
   if (!memory) memory = campaign_.device.allocate(campaign_.tiling.page_bytes);
-  return {memory.get(), memory.get() + batch.padded_runs() * page.frames.count * campaign_.tiling.frame_bytes};
+  return {memory.get(),
+          memory.get() + batch.padded_runs() * page.frames.count * campaign_.tiling.frame_bytes};
 }
 
 void PageWriter::write(const PageRange& page, const PageMemory& memory, const Batch& batch) {
   const Problem& problem = campaign_.problem;
   std::vector<Rows> variables;
-  const auto add = [&](const std::vector<Named>& named, const std::byte* source, OutputRange range, int outputs, std::size_t each) {
+  const auto add = [&](const std::vector<Named>& named, const std::byte* source, OutputRange range,
+                       int outputs, std::size_t each) {
     for (const Named& variable : named) {
       variables.push_back({variable.name, source, batch.records().size(), range.count * each,
                            (batch.first_run() * outputs + range.first) * each, outputs * each});
       source += batch.padded_runs() * range.count * each;
     }
   };
-  add(problem.saves, memory.frames, page.frames, problem.schedule.frames, static_cast<std::size_t>(problem.grid.points) * problem.scalar_bytes());
+  add(problem.saves, memory.frames, page.frames, problem.schedule.frames,
+      static_cast<std::size_t>(problem.grid.points) * problem.scalar_bytes());
   add(problem.measures, memory.samples, page.samples, problem.schedule.samples, problem.scalar_bytes());
   wait();
   for (std::size_t copier = 0; copier < copiers_; ++copier) {
@@ -53,11 +56,13 @@ PageWriter::Seconds PageWriter::copy(const std::vector<Rows>& variables, std::si
     for (std::size_t first = copier * piece_bytes_; first < total; first += copiers_ * piece_bytes_) {
       stop_if_interrupted();
       const std::size_t end = std::min(total, first + piece_bytes_);
-      seconds.transfer += seconds_taken([&] { campaign_.device.download(staging, rows.source + first, end - first); });
+      seconds.transfer +=
+          seconds_taken([&] { campaign_.device.download(staging, rows.source + first, end - first); });
       seconds.write += seconds_taken([&] {
         for (std::size_t at = first, count = 0; at < end; at += count) {
           count = rows.bytes == rows.stride ? end - at : std::min(end - at, rows.bytes - at % rows.bytes);
-          file_.write_bytes(rows.variable, rows.offset + at / rows.bytes * rows.stride + at % rows.bytes, {staging + (at - first), count});
+          file_.write_bytes(rows.variable, rows.offset + at / rows.bytes * rows.stride + at % rows.bytes,
+                            {staging + (at - first), count});
         }
       });
     }

@@ -19,9 +19,12 @@ struct Axis {
 
 Axis time_axis(const Problem& problem, const char* name, int length, int gs::Output::*place) {
   const Schedule& schedule = problem.schedule;
-  const bool swept = schedule.stop.needs(kOnSweep) &&
-                     std::ranges::any_of(schedule.outputs, [&](const gs::Output& output) { return output.*place >= 0 && output.share > 0; });
-  auto append = [&schedule, place, stop_of = RunValues(problem.sweep, {schedule.stop})](long long run, std::vector<double>& to) mutable {
+  const bool swept =
+      schedule.stop.needs(kOnSweep) && std::ranges::any_of(schedule.outputs, [&](const gs::Output& output) {
+        return output.*place >= 0 && output.share > 0;
+      });
+  auto append = [&schedule, place, stop_of = RunValues(problem.sweep, {schedule.stop})](
+                    long long run, std::vector<double>& to) mutable {
     const double stop = stop_of(run)[0];
     for (const gs::Output& output : schedule.outputs) {
       if (output.*place >= 0) to.push_back(gs::time_of(output, stop));
@@ -32,7 +35,8 @@ Axis time_axis(const Problem& problem, const char* name, int length, int gs::Out
 
 std::vector<Axis> axes_of(const Problem& problem) {
   const Expr x = problem.grid.position(problem.grid.index());
-  auto append_x = [points = problem.grid.points, x_of = RunValues(problem.sweep, {x})](long long run, std::vector<double>& to) mutable {
+  auto append_x = [points = problem.grid.points, x_of = RunValues(problem.sweep, {x})](
+                      long long run, std::vector<double>& to) mutable {
     for (int index = 0; index < points; ++index) to.push_back(x_of(run, index)[0]);
   };
   std::vector<Axis> axes = {{"x", problem.grid.points, x.needs(kOnSweep), append_x},
@@ -57,10 +61,11 @@ struct RunColumn {
   double (*value)(const gs::Record&, const Problem&, long long run);
 };
 
-#define RUN_COLUMN(name, value)                                                                                             \
-  {                                                                                                                         \
-    "runs/" name, []([[maybe_unused]] const gs::Record& record, [[maybe_unused]] const Problem& problem, [[maybe_unused]] long long run) \
-                      -> double { return value; }                                                                           \
+#define RUN_COLUMN(name, value)                                                                \
+  {                                                                                            \
+    "runs/" name,                                                                              \
+        []([[maybe_unused]] const gs::Record& record, [[maybe_unused]] const Problem& problem, \
+           [[maybe_unused]] long long run) -> double { return value; }                         \
   }
 
 constexpr RunColumn kRunColumns[] = {
@@ -78,11 +83,14 @@ std::vector<Variable> result_variables(const Problem& problem) {
   const long long runs = problem.sweep.runs();
   const Element element = problem.single ? Element::kSingle : Element::kDouble;
   std::vector<Variable> variables = {{"info/shape", {std::ssize(problem.sweep.shape()), 1}}};
-  for (const Axis& axis : axes_of(problem)) variables.push_back({axis.name, {axis.length, axis.swept ? runs : 1}});
+  for (const Axis& axis : axes_of(problem))
+    variables.push_back({axis.name, {axis.length, axis.swept ? runs : 1}});
   for (const Named& parameter : problem.parameters) variables.push_back({parameter.name, {runs, 1}});
   for (const RunColumn& column : kRunColumns) variables.push_back({column.path, {runs, 1}});
-  for (const Named& measure : problem.measures) variables.push_back({measure.name, {problem.schedule.samples, runs}, element});
-  for (const Named& save : problem.saves) variables.push_back({save.name, {problem.grid.points, problem.schedule.frames, runs}, element});
+  for (const Named& measure : problem.measures)
+    variables.push_back({measure.name, {problem.schedule.samples, runs}, element});
+  for (const Named& save : problem.saves)
+    variables.push_back({save.name, {problem.grid.points, problem.schedule.frames, runs}, element});
   return variables;
 }
 
@@ -93,7 +101,8 @@ void write_common(const ResultFile& file, const Problem& problem) {
   }
 }
 
-void write_runs(const ResultFile& file, const Problem& problem, long long first_run, std::span<const gs::Record> records) {
+void write_runs(const ResultFile& file, const Problem& problem, long long first_run,
+                std::span<const gs::Record> records) {
   for (const Axis& axis : axes_of(problem)) {
     if (axis.swept) write_columns(file, axis, first_run, first_run + std::ssize(records));
   }

@@ -13,6 +13,7 @@ std::vector<Variable> result_variables(const Problem& problem);
 // What all runs share.
 void write_common(const ResultFile& file, const Problem& problem);
 // The parameters, axes and outcomes of the runs from `first_run` on.
-void write_runs(const ResultFile& file, const Problem& problem, long long first_run, std::span<const gs::Record> records);
+void write_runs(const ResultFile& file, const Problem& problem, long long first_run,
+                std::span<const gs::Record> records);
 
 }  // namespace gpusolve

@@ -1,5 +1,5 @@
-// Cuts a sweep to fit a device. A batch is the runs that are there together. A page is the outputs of a batch whose
-// frames and measures are there together, and a window those whose raw states are.
+// Cuts a sweep to fit a device. A batch is the runs that are there together. A page is the outputs of a batch
+// whose frames and measures are there together, and a window those whose raw states are.
 #pragma once
 
 #include "device/device.hpp"

@@ -8,6 +8,7 @@ namespace gpusolve {
 namespace {
 
 constexpr double kLargestTimeError = 1e-3;
+constexpr double kLargestAddedError = 0.1;
 constexpr double kLargestSpectralTail = 1e-3;
 constexpr double kLargestShortestWave = 1e-2;
 
@@ -21,7 +22,9 @@ constexpr Meaning kMeanings[kVerdicts] = {
     {gs::kDone, "done", ""},
     {gs::kInaccurate, "inaccurate, as the step is too long", "Reduce time.step."},
     {gs::kInaccurate, "inaccurate, as the grid is too coarse", "Raise grid.points."},
-    {gs::kDiverged, "diverged", "Reduce time.step, unless the solution itself blows up or leaves a function's domain; runs.reached says when."},
+    {gs::kDiverged, "diverged",
+     "Reduce time.step, unless the solution itself blows up or leaves a function's domain; runs.reached says "
+     "when."},
     {gs::kStalled, "stalled at the limit on steps", "Raise time.max_steps."},
     {gs::kStalled, "stalled, as an implicit step did not converge", "Reduce time.step."},
 };
@@ -30,10 +33,13 @@ constexpr Meaning kMeanings[kVerdicts] = {
 
 Verdict verdict_on(const gs::Record& record, const Problem& problem) {
   if (record.status == gs::kDiverged) return kBlewUp;
-  if (record.status == gs::kStalled) return record.steps >= problem.schedule.max_steps ? kOutOfSteps : kNotConverged;
+  if (record.status == gs::kStalled)
+    return record.steps >= problem.schedule.max_steps ? kOutOfSteps : kNotConverged;
   // An unstable step also roughens the field, so the step is blamed first.
-  if (!(record.time_error <= kLargestTimeError)) return kStepTooLong;
-  const double largest = problem.integrator == Integrator::kSpectral ? kLargestSpectralTail : kLargestShortestWave;
+  if (!(record.time_error <= kLargestTimeError) || record.added_error > kLargestAddedError)
+    return kStepTooLong;
+  const double largest =
+      problem.integrator == Integrator::kSpectral ? kLargestSpectralTail : kLargestShortestWave;
   return record.grid_error <= largest ? kSound : kGridTooCoarse;
 }
 
@@ -59,18 +65,21 @@ void Summary::add(long long first_run, std::span<const gs::Record> records) {
 }
 
 bool Summary::has_failures() const {
-  return std::any_of(tallies_.begin() + kBlewUp, tallies_.end(), [](const Tally& tally) { return tally.count > 0; });
+  return std::any_of(tallies_.begin() + kBlewUp, tallies_.end(),
+                     [](const Tally& tally) { return tally.count > 0; });
 }
 
 std::string Summary::line(Verdict verdict) const {
   const Tally& tally = tallies_[verdict];
   const Meaning& meaning = kMeanings[verdict];
-  const std::string finding = fmt::format("  {} {} (status {})", tally.count, meaning.finding, static_cast<int>(meaning.status));
+  const std::string finding =
+      fmt::format("  {} {} (status {})", tally.count, meaning.finding, static_cast<int>(meaning.status));
   if (verdict == kSound) return finding + "\n";
   Names where = {fmt::format("{}run {}", tally.count > 1 ? "first in " : "", tally.first_run + 1)};
   for (const SweptParameter& parameter : problem_.sweep.parameters()) {
     const auto [low, high] = tally.parameters[parameter.slot];
-    where.push_back(low == high ? fmt::format("{} = {:g}", parameter.name, low) : fmt::format("{} from {:g} to {:g}", parameter.name, low, high));
+    where.push_back(low == high ? fmt::format("{} = {:g}", parameter.name, low)
+                                : fmt::format("{} from {:g} to {:g}", parameter.name, low, high));
   }
   return fmt::format("{}: {}\n    {}\n", finding, fmt::join(where, ", "), meaning.remedy);
 }

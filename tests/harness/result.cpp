@@ -1,0 +1,79 @@
+#include "harness/result.hpp"
+
+#include <bit>
+#include <cmath>
+
+#include "io/hdf5.hpp"
+
+namespace gpusolve::testing {
+namespace {
+
+using hdf5::checked;
+using hdf5::Id;
+
+Array read_array(hid_t dataset) {
+  const Id space(H5Dget_space(dataset));
+  std::vector<hsize_t> lengths(H5Sget_simple_extent_ndims(space));
+  H5Sget_simple_extent_dims(space, lengths.data(), nullptr);
+  const Id attribute(H5Aopen(dataset, "MATLAB_class", H5P_DEFAULT));
+  const Id text_type(H5Aget_type(attribute));
+  Array array = {{lengths.rbegin(), lengths.rend()},
+                 Values(H5Sget_simple_extent_npoints(space)),
+                 std::string(H5Tget_size(text_type), ' ')};
+  checked(H5Dread(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, array.values.data()));
+  checked(H5Aread(attribute, text_type, array.matlab_class.data()));
+  return array;
+}
+
+double worse(double a, double b) { return std::isnan(a) || a > b ? a : b; }
+
+}  // namespace
+
+Result::Result(const std::filesystem::path& path) {
+  const hdf5::FileAccess access;
+  const Id file(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access));
+  const auto visit = [](hid_t root, const char* name, const H5L_info_t* /*link*/, void* result) -> herr_t {
+    const Id object(H5Oopen(root, name, H5P_DEFAULT));
+    if (H5Iget_type(object) == H5I_DATASET) static_cast<Result*>(result)->arrays_[name] = read_array(object);
+    return 0;
+  };
+  checked(H5Lvisit(file, H5_INDEX_NAME, H5_ITER_NATIVE, visit, this));
+}
+
+double Result::error(const std::function<double(double, double, int)>& exact,
+                     const std::string& field) const {
+  const Array& u = (*this)[field];
+  const Array& x = (*this)["x"];
+  const Array& t = (*this)["t"];
+  double largest = 0;
+  for (int run = 0; run < u.shape[2]; ++run) {
+    for (int frame = 0; frame < u.shape[1]; ++frame) {
+      for (int point = 0; point < u.shape[0]; ++point) {
+        const double wanted = exact(x(point, run % x.shape[1]), t(frame, run % t.shape[1]), run);
+        largest = worse(largest, std::abs(u(point, frame, run) - wanted));
+      }
+    }
+  }
+  return largest;
+}
+
+std::vector<unsigned long long> Result::bits_of_run(int run) const {
+  std::vector<unsigned long long> bits;
+  for (const auto& [name, array] : arrays_) {
+    if (name == "x" || name == "t" || name == "t_samples" || name == "runs/number" ||
+        name.starts_with("info/"))
+      continue;
+    const std::size_t each = array.values.size() / statuses().size();
+    for (std::size_t n = 0; n < each; ++n)
+      bits.push_back(std::bit_cast<unsigned long long>(array.values[run * each + n]));
+  }
+  return bits;
+}
+
+double distance(const Values& a, const Values& b) {
+  double largest = a.size() == b.size() ? 0 : NAN;
+  for (std::size_t n = 0; n < a.size() && n < b.size(); ++n) largest = worse(largest, std::abs(a[n] - b[n]));
+  return largest;
+}
+
+}  // namespace gpusolve::testing

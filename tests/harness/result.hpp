@@ -1,0 +1,45 @@
+// A result file, read back through HDF5.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace gpusolve::testing {
+
+using Values = std::vector<double>;
+
+struct Array {
+  std::vector<long long> shape;  // as Matlab shows it
+  Values values;
+  std::string matlab_class;
+
+  // From 0, with the first index fastest.
+  double operator()(long long i, long long j = 0, long long k = 0) const {
+    return values.at(i + shape[0] * (j + shape[1] * k));
+  }
+  std::string text() const { return {values.begin(), values.end()}; }
+};
+
+class Result {
+ public:
+  explicit Result(const std::filesystem::path& path);
+
+  bool has(const std::string& name) const { return arrays_.contains(name); }
+  const Array& operator[](const std::string& name) const { return arrays_.at(name); }
+  const Values& statuses() const { return (*this)["runs/status"].values; }
+
+  // The largest distance of a field from exact(x, t, run), over all frames. It is NaN if any value is.
+  double error(const std::function<double(double, double, int)>& exact, const std::string& field = "u") const;
+  // All that is stored of one run, but for its number, as bits.
+  std::vector<unsigned long long> bits_of_run(int run) const;
+
+ private:
+  std::map<std::string, Array> arrays_;
+};
+
+double distance(const Values& a, const Values& b);
+
+}  // namespace gpusolve::testing
