@@ -115,7 +115,8 @@ class Etdrk4 {
       // Rolled, the right-hand side is compiled once.
       GS_ROLLED
       for (int n = 0; n < 4 * leg.steps; ++n) {
-        space.time = leg.time_after(0.5 * ((n + 1) / 2));
+        const int half_steps = (n + 1) / 2;
+        space.time = leg.time_after(0.5 * half_steps);
         Model::nonlinear(space,
                          [&](int lane, const Mode* rates) GS_INLINE { finish_stage(n % 4, lane, rates); });
       }

@@ -27,7 +27,7 @@ class Rk4 {
       Values gain;
       repeat<4, Model::kShortRate>([&](int stage) GS_INLINE {
         space.weight = as<Real>(leg.step * (stage < 2 ? 0.5 : stage == 2 ? 1.0 : 1.0 / 6));
-        space.time = leg.time_after(n + 0.5 * ((stage + 1) / 2));
+        space.time = leg.time_after(n + (stage == 0 ? 0.0 : stage < 3 ? 0.5 : 1.0));
         space.expose_state();
         Model::stage(space, [&](Point at, int /*n*/, Real value) GS_INLINE { space.state(at) = value; });
         space.time = leg.time_after(n + (stage < 2 ? 0.5 : 1.0));

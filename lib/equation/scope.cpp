@@ -27,6 +27,7 @@ template <class... Values>
 template <class Map>
 auto keys_of(const Map& map) {
   std::vector<typename Map::key_type> keys;
+  keys.reserve(map.size());
   for (const auto& item : map) keys.push_back(item.first);
   return keys;
 }

@@ -50,10 +50,10 @@ TEST_CASE("on a ring of any size, a wave does just what the scheme says") {
       const double wide = points % 2;
       const double step = integrator == "rk4" ? 0.25 : 50;
       const Result result = solve(heat_job().with(
-          {"integrator=" + integrator, fmt::format("grid={{\"points\": {0}, \"x\": [0, {0}]}}", points),
+          {"integrator=" + integrator, fmt::format(R"(grid={{"points": {0}, "x": [0, {0}]}})", points),
            fmt::format("initial.u=sin(2*pi*x/{})", points),
            fmt::format("equations=u_t = a*u_xx - u_x + {}*(u_xxx/4 - u_xxxx/8)", wide),
-           fmt::format("time={{\"stop\": {}, \"step\": {}}}", 10 * step, step)}));
+           fmt::format(R"(time={{"stop": {}, "step": {}}})", 10 * step, step)}));
       const double k = 2 * pi / points;
       const double second = 2 * std::cos(k) - 2;
       const std::complex<double> first(0, std::sin(k));
@@ -113,9 +113,9 @@ TEST_CASE("Newton's method solves a stiff fourth-order equation, and flux form k
 }
 
 TEST_CASE("flux form is exact across a jump in the coefficient") {
-  const Result result = solve(rod_job().with(
-      {"equations=u_t = (D*u_x)_x", "define.D=ifelse(x < 0.3, 1, 7)", "grid={\"points\": 41, \"x\": [0, 1]}",
-       "boundary.right=u = 0.4", "initial.u=0.4*x", "time.step=0.0002"}));
+  const Result result = solve(rod_job().with({"equations=u_t = (D*u_x)_x", "define.D=ifelse(x < 0.3, 1, 7)",
+                                              R"(grid={"points": 41, "x": [0, 1]})", "boundary.right=u = 0.4",
+                                              "initial.u=0.4*x", "time.step=0.0002"}));
   CHECK(result.error([](double x, double /*t*/, int /*run*/) { return x < 0.3 ? x : 0.3 + (x - 0.3) / 7; }) <
         1e-11);
 }

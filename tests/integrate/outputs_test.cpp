@@ -71,7 +71,7 @@ TEST_CASE("the functions over a ring are right") {
 
 TEST_CASE("the functions between walls are right at the walls too") {
   const Result result = solve(rod_job().with(
-      {"initial.u=x^2", "grid={\"points\": 21, \"x\": [0, 2]}",
+      {"initial.u=x^2", R"(grid={"points": 21, "x": [0, 2]})",
        R"(boundary={"left": "u = t", "right": "u = 4 + t"})",
        R"json(measure={"s": "integral(u_x)", "flux": "at(u_x, 2)", "near": "at(u, 0.03)", "out": "at(u, 2.1)", "where": "argmax(u)", "rate": "min(u_t)"})json"}));
   CHECK(

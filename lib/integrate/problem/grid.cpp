@@ -41,7 +41,7 @@ Expr value_at(const Grid& grid, int nodes, Expr f, Expr x) {
   if (x.needs(kPointwise))
     throw ExpressionFault{"the second argument of 'at' must be one position, not one for each point"};
   const Expr place = (x - grid.left) / grid.spacing();
-  const Expr centred = call("floor", {place}) - (nodes / 2 - 1);
+  const Expr centred = call("floor", {place}) - (0.5 * nodes - 1);
   const Expr first = grid.periodic ? centred : clamped(centred, 0, grid.points - nodes);
   Exprs weights(nodes, f.number(1));
   for (int m = 0; m < nodes; ++m) {
