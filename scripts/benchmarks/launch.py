@@ -1,18 +1,16 @@
-"""Builds and starts baselines.
-
-`prepare` does all that needs no quiet machine and may run beside other work. It returns the timed part.
-"""
+"""The baselines, and how their programs are built and started."""
 
 import importlib.util
-import os
+import json
 import shutil
-import subprocess
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks import process
+from benchmarks.case import Case
+from benchmarks.worker import Worker
 
 PACKAGE = Path(__file__).resolve().parent
 
@@ -23,14 +21,11 @@ COMPILERS = {
 }
 
 JAX_ENVIRONMENT = {"JAX_ENABLE_X64": "true", "XLA_PYTHON_CLIENT_PREALLOCATE": "false"}
-# The JAX child prints READY once it has compiled everything, or exits with NO_DEVICE_STATUS.
-READY = "ready"
-NO_DEVICE_STATUS = 77
 
 
 @dataclass(frozen=True)
 class Assignment:
-    case_folders: Sequence[Path]
+    requests: Sequence[str]
     device: str
     environment: process.Environment
     scratch: Path
@@ -39,22 +34,30 @@ class Assignment:
 @dataclass(frozen=True)
 class NativeBaseline:
     label: str
-    source: str
+    program: str  # its source file
     library: str | None = None  # names both the header and the library
 
-    def prepare(self, assignment: Assignment) -> Callable[[], object]:
-        source = PACKAGE / "baselines" / self.source
+    def require(self) -> None:
+        compiler = COMPILERS[Path(self.program).suffix][0]
+        if not shutil.which(compiler):
+            raise process.Unavailable(f"{compiler} is not on the PATH")
+
+    def request(self, case: Case) -> str:
+        return str(case.folder)
+
+    def start(self, assignment: Assignment) -> Worker:
+        source = PACKAGE / "baselines" / self.program
         compiler = COMPILERS[source.suffix]
         program = assignment.scratch / source.stem
-        if not shutil.which(compiler[0]):
-            raise process.Unavailable(f"{compiler[0]} is not on the PATH")
         libraries = [f"-l{self.library}"] if self.library else []
         try:
             process.run([*compiler, source, "-o", program, *libraries], assignment.environment)
         except process.Failed:
             self._require_header(compiler[0], program.with_suffix(".probe" + source.suffix))
             raise
-        return lambda: process.run([program, *assignment.case_folders], assignment.environment)
+        worker = Worker([program], assignment.environment, program.with_suffix(".log"))
+        worker.start()
+        return worker
 
     def _require_header(self, compiler: str, probe: Path) -> None:
         if self.library:
@@ -68,36 +71,38 @@ class NativeBaseline:
 @dataclass(frozen=True)
 class JaxBaseline:
     label: str
+    package: str
+    module: str
+    arguments: tuple[str, ...] = ()
+    program: str = "jax_server"
 
-    def prepare(self, assignment: Assignment) -> Callable[[], object]:
-        if importlib.util.find_spec("jax") is None:
-            raise process.Unavailable(f"{sys.executable} has no jax package")
-        command = [sys.executable, "-B", "-m", "benchmarks.baselines.jax_loop", assignment.device]
-        command += map(str, assignment.case_folders)
-        log = assignment.scratch / "jax.log"
-        with log.open("w") as messages:
-            child = subprocess.Popen(
-                command,
-                cwd=PACKAGE.parent,
-                env={**os.environ, **assignment.environment, **JAX_ENVIRONMENT},
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=messages,
-                text=True,
-            )
+    def require(self) -> None:
+        if importlib.util.find_spec(self.package) is None:
+            raise process.Unavailable(f"{sys.executable} has no {self.package} package")
 
-        def finish() -> None:
-            child.communicate("start\n")
-            if child.returncode != 0:
-                raise process.failure(command, child.returncode, log.read_text(errors="replace"))
+    def request(self, case: Case) -> str:
+        return json.dumps([self.module, str(case.folder), *self.arguments])
 
-        assert child.stdout is not None
-        if any(line.strip() == READY for line in child.stdout):
-            return finish
-        child.communicate()
-        if child.returncode == NO_DEVICE_STATUS:
-            raise process.Unavailable(f"the installed jax cannot use the {assignment.device}")
-        raise process.failure(command, child.returncode, log.read_text(errors="replace"))
+    def start(self, assignment: Assignment) -> Worker:
+        worker = Worker(
+            [sys.executable, "-B", "-m", f"benchmarks.baselines.{self.program}", assignment.device],
+            {**assignment.environment, **JAX_ENVIRONMENT},
+            assignment.scratch / "jax.log",
+        )
+        worker.start(assignment.requests)
+        return worker
 
 
+# Baselines with the same `program` share one worker.
 Baseline = NativeBaseline | JaxBaseline
+
+JAX = JaxBaseline("JAX, one jitted loop", "jax", "jax_loop")
+EXPONAX = JaxBaseline("Exponax", "exponax", "exponax_loop")
+TSIT5 = JaxBaseline("Diffrax Tsit5", "diffrax", "diffrax_lorenz", ("Tsit5",))
+DOPRI5 = JaxBaseline("Diffrax Dopri5", "diffrax", "diffrax_lorenz", ("Dopri5",))
+CUFFT = NativeBaseline("cuFFT in a graph", "etdrk4_cufft.cu", "cufft")
+STEP_KERNEL = NativeBaseline("kernel per step in a graph", "burgers_kernel.cu")
+CUSPARSE = NativeBaseline("cuSPARSE gtsv2 in a graph", "drift_cusparse.cu", "cusparse")
+NEWTON_CUSPARSE = NativeBaseline("cuSPARSE Newton in a graph", "newton_cusparse.cu", "cusparse")
+THOMAS = NativeBaseline("Thomas kernel in a graph", "drift_thomas.cu")
+FFTW = NativeBaseline("FFTW", "ks_fftw.cpp", "fftw3")

@@ -10,7 +10,10 @@ from pathlib import Path
 Command = Sequence[str | Path]
 Environment = Mapping[str, str]
 
-QUOTED_LINES = 20
+QUOTED_LINES = 12
+# Seconds after which a program counts as hung.
+PREPARATION_LIMIT = 180
+TIMING_LIMIT = 20
 
 
 class Unavailable(Exception):
@@ -26,7 +29,12 @@ def failure(command: Command, status: int, messages: str) -> Failed:
     return Failed("\n".join([f"exit status {status} from {shlex.join(map(str, command))}", *last_lines]))
 
 
-def run(command: Command, environment: Environment | None = None) -> str:
+def run(
+    command: Command,
+    environment: Environment | None = None,
+    limit: float = PREPARATION_LIMIT,
+    statuses: Sequence[int] = (0,),
+) -> str:
     """Returns the command's standard output. `environment` adds to this process's own."""
     try:
         finished = subprocess.run(
@@ -36,11 +44,14 @@ def run(command: Command, environment: Environment | None = None) -> str:
             capture_output=True,
             text=True,
             errors="replace",
+            timeout=limit,
         )
+    except subprocess.TimeoutExpired as error:
+        raise Failed(f"{command[0]} did not end within {limit} s") from error
     except OSError as error:
         raise Failed(f"cannot start {command[0]}: {error.strerror}") from error
-    if finished.returncode != 0:
-        raise failure(command, finished.returncode, finished.stderr)
+    if finished.returncode not in statuses:
+        raise failure(command, finished.returncode, finished.stdout + finished.stderr)
     return finished.stdout
 
 

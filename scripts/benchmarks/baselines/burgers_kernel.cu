@@ -75,4 +75,4 @@ class BurgersKernel {
 }  // namespace
 }  // namespace bench
 
-int main(int argc, char** argv) { return bench::answer_cases<bench::BurgersKernel>(argc, argv); }
+int main() { return bench::serve(bench::answer<bench::BurgersKernel>); }

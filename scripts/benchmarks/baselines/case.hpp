@@ -38,6 +38,12 @@ class Case {
     return rows;
   }
 
+  std::string scheme() const {
+    std::string name;
+    std::ifstream(folder_ / "scheme.txt") >> name;
+    return name;
+  }
+
   double number(const std::string& name) const { return array(name).at(0); }
   int count(const std::string& name) const { return static_cast<int>(number(name)); }
 
@@ -54,12 +60,12 @@ class Case {
 };
 
 // A Baseline is built from a Case. advance(chunks) returns when those chunks are done, and fields()
-// returns u as runs x points.
+// returns the values on the grid, run after run.
 template <class Baseline>
 void answer(const Case& input) {
   const int runs = input.count("runs");
-  const int points = input.count("points");
-  if (runs > std::numeric_limits<int>::max() / 2 / points) {
+  const int run_values = input.count("run_values");
+  if (runs > std::numeric_limits<int>::max() / 2 / run_values) {
     throw std::runtime_error("too many runs for 32-bit indices");
   }
   Baseline baseline(input);
@@ -76,8 +82,8 @@ void answer(const Case& input) {
   const std::vector<double> fields = baseline.fields();
   std::vector<double> checked;
   for (const double run : input.array("checked_runs")) {
-    const auto first = fields.begin() + static_cast<std::ptrdiff_t>(run) * points;
-    checked.insert(checked.end(), first, first + points);
+    const auto first = fields.begin() + static_cast<std::ptrdiff_t>(run) * run_values;
+    checked.insert(checked.end(), first, first + run_values);
   }
   input.write("fields", checked);
 
@@ -88,11 +94,15 @@ void answer(const Case& input) {
   input.write("rate", {runs * input.number("chunk_steps") / samples[samples.size() / 2]});
 }
 
-// The whole of a baseline's main(), whose arguments are case folders.
-template <class Baseline>
-int answer_cases(int argc, char** argv) {
+// The whole of a baseline's main(): ../worker.py describes the exchange. An error ends the program, since it
+// may have spoilt the GPU's context.
+inline int serve(void (*answer_case)(const Case&)) {
   try {
-    for (int argument = 1; argument < argc; ++argument) answer<Baseline>(Case(argv[argument]));
+    std::cout << "done" << std::endl;
+    for (std::string folder; std::getline(std::cin, folder);) {
+      answer_case(Case(folder));
+      std::cout << "done" << std::endl;
+    }
     return 0;
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';

@@ -50,13 +50,12 @@ class DeviceArray {
   explicit DeviceArray(std::size_t size) : size_(size) {
     BENCH_CHECK(cudaMalloc(memory_.destination(), size * sizeof(T)));
   }
-  explicit DeviceArray(const std::vector<T>& values) : DeviceArray(values.size()) {
-    copy(get(), values.data());
-  }
+  explicit DeviceArray(const std::vector<T>& values) : DeviceArray(values.size()) { upload(values); }
 
   T* get() const { return static_cast<T*>(memory_.get()); }
   int size() const { return static_cast<int>(size_); }
 
+  void upload(const std::vector<T>& values) { copy(get(), values.data()); }
   void copy_from(const DeviceArray& other) { copy(get(), other.get()); }
 
   std::vector<T> download() const {

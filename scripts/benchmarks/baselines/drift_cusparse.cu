@@ -1,13 +1,9 @@
 // Drift and diffusion by Crank-Nicolson on cuSPARSE's batched tridiagonal solver.
-#include <cusparse.h>
-
-#include <algorithm>
-#include <cstddef>
-#include <optional>
 #include <vector>
 
 #include "case.hpp"
 #include "device.cuh"
+#include "tridiagonal.cuh"
 
 namespace bench {
 namespace {
@@ -26,22 +22,13 @@ class DriftCusparse {
   explicit DriftCusparse(const Case& input)
       : u_(input.in_every_run("initial")),
         midpoint_(u_.size()),
-        lower_(input.array("lower")),
-        diagonal_(input.array("diagonal")),
-        upper_(input.array("upper")) {
-    const int runs = input.count("runs");
-    const int points = input.count("points");
+        systems_(input, graph_.stream(), midpoint_.get()) {
     midpoint_.copy_from(u_);
-    BENCH_CHECK(cusparseCreate(library_.destination()));
-    BENCH_CHECK(cusparseSetStream(library_.get(), graph_.stream()));
-    std::size_t bytes = 0;
-    BENCH_CHECK(cusparseDgtsv2StridedBatch_bufferSizeExt(library_.get(), points, lower_.get(),
-                                                         diagonal_.get(), upper_.get(), midpoint_.get(), runs,
-                                                         points, &bytes));
-    workspace_.emplace(std::max<std::size_t>(bytes, 1));  // never a null pointer
+    systems_.lower.upload(input.array("lower"));
+    systems_.diagonal.upload(input.array("diagonal"));
+    systems_.upper.upload(input.array("upper"));
     graph_.record(input.count("chunk_steps"), [&] {
-      BENCH_CHECK(cusparseDgtsv2StridedBatch(library_.get(), points, lower_.get(), diagonal_.get(),
-                                             upper_.get(), midpoint_.get(), runs, points, workspace_->get()));
+      systems_.queue_solve(midpoint_.get());
       launch(extrapolate, thread_per_item(u_.size()), graph_.stream(), u_.get(), midpoint_.get(), u_.size());
     });
   }
@@ -52,15 +39,11 @@ class DriftCusparse {
  private:
   DeviceArray<double> u_;
   DeviceArray<double> midpoint_;
-  DeviceArray<double> lower_;
-  DeviceArray<double> diagonal_;
-  DeviceArray<double> upper_;
-  std::optional<DeviceArray<std::byte>> workspace_;
   StepGraph graph_;
-  Owned<cusparseHandle_t, cusparseDestroy> library_;
+  TridiagonalSystems systems_;
 };
 
 }  // namespace
 }  // namespace bench
 
-int main(int argc, char** argv) { return bench::answer_cases<bench::DriftCusparse>(argc, argv); }
+int main() { return bench::serve(bench::answer<bench::DriftCusparse>); }

@@ -100,4 +100,4 @@ class DriftThomas {
 }  // namespace
 }  // namespace bench
 
-int main(int argc, char** argv) { return bench::answer_cases<bench::DriftThomas>(argc, argv); }
+int main() { return bench::serve(bench::answer<bench::DriftThomas>); }

@@ -34,6 +34,8 @@ Plan own(fftw_plan plan) {
 
 fftw_complex* as_fftw(Complex* values) { return reinterpret_cast<fftw_complex*>(values); }
 
+using Arrays = Etdrk4Arrays<double, true>;
+
 class KsFftw {
  public:
   explicit KsFftw(const Case& input)
@@ -55,7 +57,7 @@ class KsFftw {
 
   void advance(int chunks) {
     for (int run = 0; run < runs_; ++run) {
-      const Etdrk4Arrays arrays = select(run);
+      const Arrays arrays = select(run);
       for (int step = 0; step < chunks * chunk_steps_; ++step) {
         run_stage<0>(arrays);
         run_stage<1>(arrays);
@@ -79,12 +81,12 @@ class KsFftw {
   static constexpr unsigned kPlanning = FFTW_PATIENT | FFTW_DESTROY_INPUT;
 
   // Makes the run's spectrum the next transform's input.
-  Etdrk4Arrays select(int run) {
+  Arrays select(int run) {
     const int first = run * modes_;
     std::copy_n(&spectra_[first], modes_, input_.get());
     return {.spectrum = &spectra_[first],
             .input = input_.get(),
-            .squares = {squares_[0].get(), squares_[1].get(), squares_[2].get()},
+            .terms = {squares_[0].get(), squares_[1].get(), squares_[2].get()},
             .half_decay = &half_decay_[first],
             .half_weight = &half_weight_[first],
             .first_weight = &first_weight_[first],
@@ -93,12 +95,12 @@ class KsFftw {
   }
 
   template <int kStage>
-  void run_stage(const Etdrk4Arrays& arrays) {
+  void run_stage(const Arrays& arrays) {
     double* const grid = grid_.get();
     const double scale = 1.0 / points_ / points_;  // FFTW's inverse is not normalised
     fftw_execute(to_grid_.get());
     for (int point = 0; point < points_; ++point) grid[point] *= scale * grid[point];
-    fftw_execute_dft_r2c(to_modes_.get(), grid, as_fftw(arrays.squares[kStage % kSquareBuffers]));
+    fftw_execute_dft_r2c(to_modes_.get(), grid, as_fftw(arrays.terms[kStage % kTermBuffers]));
 #pragma GCC ivdep
     for (int mode = 0; mode < modes_; ++mode) finish_stage<kStage>(arrays, mode);
   }
@@ -115,7 +117,7 @@ class KsFftw {
   std::vector<double> last_weight_;
   AlignedArray<double> grid_;
   AlignedArray<Complex> input_;
-  AlignedArray<Complex> squares_[kSquareBuffers];
+  AlignedArray<Complex> squares_[kTermBuffers];
   Plan to_grid_;
   Plan to_modes_;
 };
@@ -123,4 +125,4 @@ class KsFftw {
 }  // namespace
 }  // namespace bench
 
-int main(int argc, char** argv) { return bench::answer_cases<bench::KsFftw>(argc, argv); }
+int main() { return bench::serve(bench::answer<bench::KsFftw>); }

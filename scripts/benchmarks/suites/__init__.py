@@ -1,13 +1,23 @@
-"""The suites by name. Each fills in the Outcome it is given, or raises Unavailable."""
+"""The suites by name."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 from benchmarks.outcome import Outcome
 from benchmarks.settings import Settings
-from benchmarks.suites import command, cpu, gpu
+from benchmarks.suites import breadth, command, cpu, gpu
 
-SUITES: dict[str, Callable[[Settings, Outcome], None]] = {
-    "gpu": gpu.run,
-    "cpu": cpu.run,
-    "command": command.run,
+
+@dataclass(frozen=True)
+class Suite:
+    run: Callable[[Settings, Outcome], None]  # fills in the Outcome, or raises Unavailable
+    rows: Sequence[str]
+    samples: int  # unless the command line says
+
+
+SUITES = {
+    "gpu": Suite(gpu.run, gpu.ROWS, 3),
+    "breadth": Suite(breadth.run, breadth.ROWS, 1),
+    "cpu": Suite(cpu.run, cpu.ROWS, 3),
+    "command": Suite(command.run, command.ROWS, 3),
 }

@@ -3,13 +3,13 @@
 import statistics
 from pathlib import Path
 
-from benchmarks.outcome import Column, Outcome, Row
-from benchmarks.process import Failed, announce
+from benchmarks.outcome import Column, Outcome, Row, Table
+from benchmarks.process import PREPARATION_LIMIT, Failed
 from benchmarks.product import Product, Report
 from benchmarks.settings import REPOSITORY, Settings
 
 JOB = "configs/ks.json"
-REPEATS = 5
+ROWS = ["command"]
 PHASES = ("setup", "compile", "compute", "transfer", "write", "total")
 
 COLUMNS = (
@@ -26,7 +26,9 @@ def solve_with_caches_in(folder: Path, settings: Settings, result: Path) -> Repo
     for cache in caches.values():
         cache.mkdir(parents=True, exist_ok=True)
     environment = {variable: str(cache) for variable, cache in caches.items()}
-    return Product(settings.program, [], environment).solve(REPOSITORY / JOB, result)
+    return Product(settings.program, "auto", environment).solve_file(
+        REPOSITORY / JOB, result, PREPARATION_LIMIT
+    )
 
 
 def summarise(cache: str, reports: list[Report]) -> Row:
@@ -42,15 +44,13 @@ def run(settings: Settings, outcome: Outcome) -> None:
     if not (REPOSITORY / JOB).is_file():
         raise Failed(f"{JOB} is missing")
     result = settings.scratch / "result.h5"
-    folders = [settings.scratch / f"caches-{repeat}" for repeat in range(REPEATS)]
-    outcome.columns = COLUMNS
+    folders = [settings.scratch / f"caches-{sample}" for sample in range(settings.samples)]
     # The first pass finds each folder empty and fills it for the second.
     for cache in ("cold", "warm"):
-        announce(f"timing the whole command with a {cache} cache")
         reports = [solve_with_caches_in(folder, settings, result) for folder in folders]
-        outcome.rows.append(summarise(cache, reports))
-        outcome.device = reports[0].device
-        outcome.caption = (
+        caption = (
             f"Wall-clock seconds of `gpusolve {JOB}`, which writes {result.stat().st_size / 1e6:.0f} MB: "
-            f"median and minimum of {REPEATS},\nthen the median of each phase that gpusolve reports."
+            "median and minimum,\nthen the median of each phase that gpusolve reports."
         )
+        outcome.device = reports[0].device
+        outcome.add(Table(caption, COLUMNS), summarise(cache, reports))

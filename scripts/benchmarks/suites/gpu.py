@@ -1,12 +1,25 @@
 """Parameter sweeps on one GPU."""
 
 import os
+from dataclasses import replace
 
 from benchmarks import process
-from benchmarks.comparison import compare
+from benchmarks.launch import CUFFT, CUSPARSE, JAX, STEP_KERNEL, THOMAS, Baseline
 from benchmarks.outcome import Outcome
 from benchmarks.product import Product
 from benchmarks.settings import Settings
+from benchmarks.sweep import Sweep
+from benchmarks.trial import run_trials
+from benchmarks.workloads import BURGERS, DRIFT, Workload, kuramoto_sivashinsky
+
+CONTESTS: dict[str, tuple[Workload, tuple[Baseline, ...]]] = {
+    "ks": (kuramoto_sivashinsky(256), (CUFFT, JAX)),
+    "ks512": (replace(kuramoto_sivashinsky(256), points=512), (CUFFT, JAX)),
+    "burgers": (BURGERS, (STEP_KERNEL, JAX)),
+    "drift": (DRIFT, (CUSPARSE, THOMAS, JAX)),
+}
+ROWS = list(CONTESTS)
+FEWEST_TIMED_STEPS = 2000  # so that the start of a large sweep does not show in its rate
 
 
 def first_visible_gpu() -> str:
@@ -22,8 +35,15 @@ def first_visible_gpu() -> str:
     return first
 
 
-def run(settings: Settings, outcome: Outcome) -> None:
+def product_on_one_gpu(settings: Settings) -> Product:
     # The baselines use one GPU, so gpusolve must not see more.
-    environment = {"CUDA_VISIBLE_DEVICES": first_visible_gpu()}
-    product = Product(settings.program, ["--device", "gpu"], environment)
-    compare(settings, product, "gpu", settings.run_counts, outcome)
+    return Product(settings.program, "gpu", {"CUDA_VISIBLE_DEVICES": first_visible_gpu()})
+
+
+def run(settings: Settings, outcome: Outcome) -> None:
+    sweeps = [
+        Sweep(name, workload, runs, baselines, max(workload.timed_steps(runs), FEWEST_TIMED_STEPS))
+        for name, (workload, baselines) in CONTESTS.items()
+        for runs in settings.run_counts
+    ]
+    run_trials(sweeps, settings, product_on_one_gpu(settings), outcome)
