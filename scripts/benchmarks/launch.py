@@ -20,7 +20,11 @@ COMPILERS = {
     ".cpp": ["g++", "-std=c++20", "-O3", "-march=native", "-Wall", "-Wextra"],
 }
 
-JAX_ENVIRONMENT = {"JAX_ENABLE_X64": "true", "XLA_PYTHON_CLIENT_PREALLOCATE": "false"}
+JAX_ENVIRONMENT = {
+    "JAX_ENABLE_X64": "true",
+    "XLA_PYTHON_CLIENT_PREALLOCATE": "false",
+    "EQX_ON_ERROR": "nan",  # else Diffrax checks for errors by calling back to the host
+}
 
 
 @dataclass(frozen=True)

@@ -33,9 +33,10 @@ class Workload:
     step: float
     pace: Pace
 
-    def timed_steps(self, runs: int) -> int:
+    def timed_steps(self, runs: int, fewest: int = 400) -> int:
+        """Not so few that the start of a large sweep would show in its rate."""
         busy_step_seconds = runs * self.points / self.pace.point_steps_per_second
-        return max(1, round(TIMED_SECONDS / max(busy_step_seconds, self.pace.shortest_step_seconds)))
+        return max(fewest, round(TIMED_SECONDS / max(busy_step_seconds, self.pace.shortest_step_seconds)))
 
     def job(self, runs: int, steps: int) -> dict[str, object]:
         first, last = self.nu_range

@@ -15,7 +15,7 @@ from benchmarks.accuracy import first_as_accurate, relative_difference
 from benchmarks.case import Case
 
 TOLERANCES = np.logspace(-3, -13, 81)
-MOST_STEPS = 100_000
+MOST_STEPS = 20_000
 
 Triple = tuple[jax.Array, ...]
 

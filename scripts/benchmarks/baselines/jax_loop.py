@@ -32,7 +32,8 @@ class CompiledLoop:
             return advanced
 
         self.chunk = jax.jit(chunk, donate_argnums=0).lower(self.state, stepper.coefficients).compile()
-        jax.block_until_ready(stepper.coefficients)
+        for coefficient in jax.tree.leaves(stepper.coefficients):
+            coefficient.block_until_ready()  # nothing may still be running when the timings begin
 
     def seconds_per_chunk(self, chunks: int) -> float:
         start = time.perf_counter()

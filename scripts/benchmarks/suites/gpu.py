@@ -19,7 +19,7 @@ CONTESTS: dict[str, tuple[Workload, tuple[Baseline, ...]]] = {
     "drift": (DRIFT, (CUSPARSE, THOMAS, JAX)),
 }
 ROWS = list(CONTESTS)
-FEWEST_TIMED_STEPS = 2000  # so that the start of a large sweep does not show in its rate
+FEWEST_TIMED_STEPS = 2000
 
 
 def first_visible_gpu() -> str:
@@ -42,7 +42,7 @@ def product_on_one_gpu(settings: Settings) -> Product:
 
 def run(settings: Settings, outcome: Outcome) -> None:
     sweeps = [
-        Sweep(name, workload, runs, baselines, max(workload.timed_steps(runs), FEWEST_TIMED_STEPS))
+        Sweep(name, workload, runs, baselines, workload.timed_steps(runs, FEWEST_TIMED_STEPS))
         for name, (workload, baselines) in CONTESTS.items()
         for runs in settings.run_counts
     ]
