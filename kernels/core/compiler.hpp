@@ -6,11 +6,13 @@
 #define GS_INLINE
 #define GS_UNROLL _Pragma("unroll")
 #define GS_ROLLED _Pragma("unroll 1")
+#define GS_FOUR_AT_ONCE _Pragma("unroll 4")
 #else
 #define GS_FN inline __attribute__((always_inline))
 #define GS_INLINE __attribute__((always_inline))
 #define GS_UNROLL _Pragma("GCC unroll 64")
 #define GS_ROLLED _Pragma("GCC unroll 1")
+#define GS_FOUR_AT_ONCE GS_ROLLED
 #endif
 
 namespace gs {
@@ -18,7 +20,9 @@ namespace gs {
 // Calls body(0) .. body(Count - 1). Only an unrolled loop can index registers; a rolled one compiles faster.
 template <int Count, bool Unrolled = true, class Body>
 GS_FN void repeat(Body body) {
-  if constexpr (Unrolled) {
+  if constexpr (Count == 1) {
+    body(0);
+  } else if constexpr (Unrolled && Count <= 64) {
     GS_UNROLL
     for (int i = 0; i < Count; ++i) body(i);
   } else {

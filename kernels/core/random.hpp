@@ -2,7 +2,7 @@
 // Salmon, Moraes, Dror and Shaw, Parallel random numbers: as easy as 1, 2, 3, SC11 (2011).
 #pragma once
 
-#include "core/compiler.hpp"
+#include "core/functions.hpp"
 
 namespace gs {
 
@@ -23,11 +23,28 @@ GS_FN Words philox(unsigned long long key, Words counter) {
   return counter;
 }
 
-// Strictly between 0 and 1.
-GS_FN double uniform_from(Words bits) {
+// Strictly between 0 and 1. There are two such numbers in the bits.
+GS_FN double uniform_from(Words bits, int which = 0) {
   const unsigned long long mantissa =
-      (static_cast<unsigned long long>(bits.word[0]) << 32 | bits.word[1]) >> 12;
+      (static_cast<unsigned long long>(bits.word[2 * which]) << 32 | bits.word[2 * which + 1]) >> 12;
   return (static_cast<double>(mantissa) + 0.5) * 0x1p-52;
+}
+
+// The arguments are whole numbers, but for an index halfway between two points.
+template <bool Normal, class T>
+GS_FN T draw(T key, T run, T index, T step) {
+  T first{};
+  T second{};
+  for (int i = 0; i < width_of<T>(); ++i) {
+    const auto steps = static_cast<unsigned long long>(element(step, i));
+    const Words bits = philox(static_cast<unsigned long long>(element(key, i)),
+                              {{static_cast<unsigned>(element(run, i)), static_cast<unsigned>(static_cast<int>(2 * element(index, i))),
+                                static_cast<unsigned>(steps), static_cast<unsigned>(steps >> 32)}});
+    set_element(first, i, uniform_from(bits, 0));
+    set_element(second, i, uniform_from(bits, 1));
+  }
+  // Box and Muller
+  return Normal ? fn::sqrt(-2 * fn::log(first)) * fn::cos(6.283185307179586 * second) : first;
 }
 
 }  // namespace gs

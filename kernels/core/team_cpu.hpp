@@ -4,8 +4,6 @@
 
 namespace gs {
 
-constexpr int kTeams = 1;
-
 template <class T>
 using PerLane = T[kLanes];
 
@@ -20,9 +18,13 @@ class Column {
   T cells_[kLanes][Count];
 };
 
-namespace team {
+template <class T, int Count>
+struct TeamArray {
+  T cells[Count];
+  GS_FN T* own() { return cells; }
+};
 
-GS_FN int place_in_group() { return 0; }
+namespace team {
 
 GS_FN void barrier() {}
 
@@ -56,7 +58,7 @@ GS_FN auto reduce(Combine combine, Give give) {
   decltype(give(0)) parts[kLanes];
   local([&](int lane) GS_INLINE { parts[lane] = give(lane); });
   for (int by = 1; by < kLanes; by *= 2) {
-    for (int lane = 0; lane < kLanes; lane += 2 * by) parts[lane] = combine(parts[lane], parts[lane + by]);
+    for (int lane = 0; lane + by < kLanes; lane += 2 * by) parts[lane] = combine(parts[lane], parts[lane + by]);
   }
   return parts[0];
 }

@@ -1,30 +1,59 @@
-// The Fourier transform of kPoints real values, held by one team.
+// The Fourier transform of an even number of real points, taken two by two as kLength complex values.
 //
-// With Z the complex transform of the points taken two by two, mode k is kept as
-//     conj(Z[kHalf - k]) - i tan(pi/4 - pi k/kPoints) Z[k],
+// With Z the complex transform, mode k is kept as
+//     conj(Z[kLength - k]) - i tan(pi/4 - pi k/kPoints) Z[k],
 // which is the Fourier coefficient times a fixed complex factor. Multiplying modes by a symbol does not care
 // about that factor, and leaving it in makes the step from Z to the modes one multiply-add a number.
+//
+// In the last pass a lane takes the butterflies `low` and kLastLows - low, so it holds modes k and kLength - k
+// together, in slots s and s + kLastRadix. Lows 0 and kLastLows/2 are their own partners, and go together.
 #pragma once
 
-#include "fft/butterfly.hpp"
-#include "fft/layout.hpp"
-#include "fft/roots.hpp"
+#include "fft/passes.hpp"
 
 namespace gs::fft {
 
-class RealTransform {
- public:
-  struct Shared {
-    Mode buffers[kTeams][kBufferSize];
-  };
+class RealTransform : public Passes<kPoints> {
+  static constexpr int kRadix = kLastRadix;
+  static constexpr int kUpper = (kRadix + 1) / 2;
+  static constexpr int kPairs = (kLastLows + 1) / 2;
+  static constexpr int kTurns = turns_for(kPairs);
 
-  GS_FN RealTransform(Shared& shared, const Root* roots)
-      : buffer_(shared.buffers[team::place_in_group()]), roots_(roots) {
+ public:
+  // Slot 0 of lane 0 holds two real modes: the mean, and in its imaginary part the Nyquist mode.
+  static constexpr bool kPacksNyquist = true;
+
+  GS_FN static bool is_point(int lane, int slot) { return is_busy<kFirstButterflies>(lane, slot / 2 / kFirstRadix); }
+
+  GS_FN static int point_index(int lane, int slot) {
+    return 2 * first_position(lane, slot / 2 / kFirstRadix, slot / 2 % kFirstRadix) + slot % 2;
+  }
+
+  GS_FN static bool is_mode(int lane, int slot) {
+    const int turn = slot / (2 * kRadix);
+    const bool needs_partner = slot % kRadix >= kUpper || (slot == kRadix && kRadix % 2 == 1);
+    return is_busy<kPairs>(lane, turn) && (has_partner(lane, turn) || !needs_partner);
+  }
+
+  GS_FN static int mode_number(int lane, int slot) {
+    const int low = lane + kLanes * (slot / (2 * kRadix));
+    const int j = slot % kRadix;
+    const int first = (low == 0 && j >= kUpper ? kLastLows / 2 : low) + kLastLows * j;
+    if (!is_mode(lane, slot)) return 0;
+    if (slot % (2 * kRadix) < kRadix) return first;
+    return first == 0 ? kLength / 2 : kLength - first;
+  }
+
+  GS_FN RealTransform(Shared& shared, const Root* roots) : Passes(shared, roots) {
     team::local([&](int lane) GS_INLINE {
-      load_twiddles<1>(lane);
-      repeat<kModes / 2>([&](int pair) GS_INLINE {
-        const int mode = mode_number(lane, pair / kLastRadix * 2 * kLastRadix + pair % kLastRadix);
-        tangents_[lane][pair] = mode == 0 ? 0 : roots[mode].tangent;
+      repeat<kTurns>([&](int turn) GS_INLINE {
+        const int low = is_busy<kPairs>(lane, turn) ? lane + kLanes * turn : 0;
+        load_twiddles<kLast>(low, twiddles_[lane][turn][0]);
+        load_twiddles<kLast>(partner_low(low), twiddles_[lane][turn][1]);
+        repeat<kRadix>([&](int j) GS_INLINE {
+          const int mode = mode_number(lane, turn * 2 * kRadix + j);
+          tangents_[lane][turn][j] = mode == 0 ? 0 : roots[mode].tangent;
+        });
       });
     });
   }
@@ -37,7 +66,7 @@ class RealTransform {
   GS_FN void inverse(Give give, Take take) {
     start_inverse(give);
     team::each([&](int lane) GS_INLINE {
-      Mode points[kModes];
+      Mode points[kModes] = {};
       to_points(lane, points);
       take(lane, points);
     });
@@ -59,7 +88,8 @@ class RealTransform {
   GS_FN void round_trip(Give give, Change change, Take take) {
     start_inverse(give);
     team::each([&](int lane) GS_INLINE {
-      Mode points[kModes];
+      if (!is_busy<kFirstButterflies>(lane, 0)) return;
+      Mode points[kModes] = {};
       to_points(lane, points);
       change(lane, points);
       from_points(lane, points);
@@ -68,72 +98,8 @@ class RealTransform {
   }
 
  private:
-  template <int Pass>
-  GS_FN void load_twiddles(int lane) {
-    constexpr unsigned kRadix = radix(Pass);
-    constexpr unsigned kLows = lows(Pass);
-    repeat<kModes / kRadix>([&](int n) GS_INLINE {
-      const unsigned number = lane + kLanes * (Pass == kLast ? n / 2 : n);
-      const unsigned low = Pass == kLast && n % 2 == 1 ? partner_low(number) : number % kLows;
-      repeat<kRadix>([&](int j) GS_INLINE {
-        const Root& root = roots_[j * low * (kPoints / kLows / kRadix)];
-        twiddles_[lane][Pass - 1][n * kRadix + j] = {Scalar(root.cosine), Scalar(root.sine)};
-      });
-    });
-    if constexpr (Pass < kLast) load_twiddles<Pass + 1>(lane);
-  }
-
-  template <int Pass, int Exchange>
-  GS_FN void read(int low, int rest, Mode* values) const {
-    repeat<radix(Pass)>([&](int j) GS_INLINE { values[j] = buffer_[address<Pass, Exchange>(low, rest, j)]; });
-  }
-
-  template <int Pass, int Exchange>
-  GS_FN void write(int low, int rest, const Mode* values) {
-    repeat<radix(Pass)>([&](int j) GS_INLINE { buffer_[address<Pass, Exchange>(low, rest, j)] = values[j]; });
-  }
-
-  // The passes between the first and the last, from `Pass` on: upwards in a forward transform, whose Sign is
-  // -1.
-  template <int Pass, int Sign>
-  GS_FN void middle_passes() {
-    if constexpr (Pass > 0 && Pass < kLast) {
-      constexpr int kRadix = radix(Pass);
-      constexpr unsigned kLows = lows(Pass);
-      team::each([&](int lane) GS_INLINE {
-        Mode in[kModes];
-        repeat<kModes / kRadix>([&](int n) GS_INLINE {
-          const unsigned number = lane + kLanes * n;
-          read<Pass, (Sign < 0 ? Pass - 1 : Pass)>(number % kLows, number / kLows, in + n * kRadix);
-        });
-        repeat<kModes / kRadix>([&](int n) GS_INLINE {
-          const unsigned number = lane + kLanes * n;
-          Mode out[kRadix];
-          butterfly<kRadix, Sign>(in + n * kRadix, out, &twiddles_[lane][Pass - 1][n * kRadix]);
-          write<Pass, (Sign < 0 ? Pass : Pass - 1)>(number % kLows, number / kLows, out);
-        });
-      });
-      middle_passes<Pass - Sign, Sign>();
-    }
-  }
-
-  GS_FN void to_points(int lane, Mode* points) const {
-    constexpr int kRadix = radix(0);
-    repeat<kModes / kRadix>([&](int n) GS_INLINE {
-      Mode in[kRadix];
-      read<0, 0>(0, lane + kLanes * n, in);
-      butterfly<kRadix, 1>(in, points + n * kRadix);
-    });
-  }
-
-  GS_FN void from_points(int lane, const Mode* points) {
-    constexpr int kRadix = radix(0);
-    repeat<kModes / kRadix>([&](int n) GS_INLINE {
-      Mode out[kRadix];
-      butterfly<kRadix, -1>(points + n * kRadix, out);
-      write<0, 0>(0, lane + kLanes * n, out);
-    });
-  }
+  GS_FN static int partner_low(int low) { return low == 0 ? kLastLows / 2 : kLastLows - low; }
+  GS_FN static bool has_partner(int lane, int turn) { return kLastLows % 2 == 0 || turn > 0 || lane > 0; }
 
   GS_FN static Mode choose(bool first, Mode a, Mode b) { return {first ? a.re : b.re, first ? a.im : b.im}; }
 
@@ -142,8 +108,9 @@ class RealTransform {
     team::each([&](int lane) GS_INLINE {
       Mode modes[kModes];
       give(lane, modes);
-      repeat<kModes / (2 * kLastRadix)>([&](int n)
-                                            GS_INLINE { from_modes(lane, n, modes + 2 * n * kLastRadix); });
+      repeat<kTurns>([&](int turn) GS_INLINE {
+        if (is_busy<kPairs>(lane, turn)) from_modes(lane, turn, modes + 2 * turn * kRadix);
+      });
     });
     middle_passes<kLast - 1, 1>();
   }
@@ -153,69 +120,65 @@ class RealTransform {
   GS_FN void finish_forward(Take take) {
     middle_passes<1, -1>();
     team::local([&](int lane) GS_INLINE {
-      Mode modes[kModes];
-      repeat<kModes / (2 * kLastRadix)>([&](int n)
-                                            GS_INLINE { to_modes(lane, n, modes + 2 * n * kLastRadix); });
+      Mode modes[kModes] = {};
+      repeat<kTurns>([&](int turn) GS_INLINE {
+        if (is_busy<kPairs>(lane, turn)) to_modes(lane, turn, modes + 2 * turn * kRadix);
+      });
       take(lane, modes);
     });
   }
 
-  GS_FN void from_modes(int lane, int n, const Mode* modes) {
-    constexpr int kRadix = kLastRadix;
-    const int low = lane + kLanes * n;
-    const bool own_partner = n == 0 && lane == 0;
+  GS_FN void from_modes(int lane, int turn, const Mode* modes) {
+    const int low = lane + kLanes * turn;
+    const bool own_partner = turn == 0 && lane == 0;
     Mode first[kRadix];
     Mode second[kRadix];
     repeat<kRadix>([&](int j) GS_INLINE {
-      const Scalar tangent = tangents_[lane][n * kRadix + j];
+      const Scalar tangent = tangents_[lane][turn][j];
       first[j] = conjugate(modes[kRadix + j]) + tangent * times_i(modes[j]);
       second[j] = conjugate(modes[j]) - tangent * times_i(modes[kRadix + j]);
     });
     Mode a[kRadix];
     Mode b[kRadix];
     repeat<kRadix>([&](int j) GS_INLINE {
-      const bool upper = j >= kRadix / 2;
+      const bool upper = j >= kUpper;
       const Mode own = j == 0            ? Mode{second[0].re - second[0].im, second[0].re + second[0].im}
-                       : j == kRadix / 2 ? first[0]
+                       : 2 * j == kRadix ? first[0]
                                          : second[kRadix - j];
       a[j] = choose(own_partner && (upper || j == 0), own, first[j]);
-      b[j] = choose(own_partner && upper, first[j], second[kRadix - 1 - j]);
+      b[j] = choose(own_partner && 2 * j + 1 >= kRadix, first[upper ? j : 0], second[kRadix - 1 - j]);
     });
-    const Twiddle* twiddles = &twiddles_[lane][kLast - 1][2 * n * kRadix];
     Mode out[kRadix];
-    butterfly<kRadix, 1>(a, out, twiddles);
+    butterfly<kRadix, 1>(a, out, twiddles_[lane][turn][0]);
     write<kLast, kLast - 1>(low, 0, out);
-    butterfly<kRadix, 1>(b, out, twiddles + kRadix);
-    write<kLast, kLast - 1>(partner_low(low), 0, out);
+    butterfly<kRadix, 1>(b, out, twiddles_[lane][turn][1]);
+    if (has_partner(lane, turn)) write<kLast, kLast - 1>(partner_low(low), 0, out);
   }
 
-  GS_FN void to_modes(int lane, int n, Mode* modes) const {
-    constexpr int kRadix = kLastRadix;
-    const int low = lane + kLanes * n;
-    const bool own_partner = n == 0 && lane == 0;
-    const Twiddle* twiddles = &twiddles_[lane][kLast - 1][2 * n * kRadix];
+  GS_FN void to_modes(int lane, int turn, Mode* modes) const {
+    const int low = lane + kLanes * turn;
+    const bool own_partner = turn == 0 && lane == 0;
     Mode in[kRadix];
     Mode a[kRadix];
     Mode b[kRadix];
     read<kLast, kLast - 1>(low, 0, in);
-    butterfly<kRadix, -1>(in, a, twiddles);
-    read<kLast, kLast - 1>(partner_low(low), 0, in);
-    butterfly<kRadix, -1>(in, b, twiddles + kRadix);
+    butterfly<kRadix, -1>(in, a, twiddles_[lane][turn][0]);
+    if (has_partner(lane, turn)) read<kLast, kLast - 1>(partner_low(low), 0, in);
+    butterfly<kRadix, -1>(in, b, twiddles_[lane][turn][1]);
     repeat<kRadix>([&](int j) GS_INLINE {
-      const bool upper = j >= kRadix / 2;
-      const Mode first = choose(own_partner && (upper || j == 0), j == 0 ? a[kRadix / 2] : b[j], a[j]);
+      const bool upper = j >= kUpper;
+      const Mode middle = kRadix % 2 == 0 ? a[kRadix / 2] : b[kRadix / 2];
+      const Mode first = choose(own_partner && (upper || j == 0), j == 0 ? middle : b[j], a[j]);
       const Mode own = j == 0 ? Mode{a[0].re + a[0].im, a[0].im - a[0].re} : a[kRadix - j];
       const Mode second = choose(own_partner && !upper, own, b[kRadix - 1 - j]);
-      const Scalar tangent = tangents_[lane][n * kRadix + j];
+      const Scalar tangent = tangents_[lane][turn][j];
       modes[j] = conjugate(second) - tangent * times_i(first);
       modes[kRadix + j] = conjugate(first) + tangent * times_i(second);
     });
   }
 
-  Mode* buffer_;
-  const Root* roots_;
-  PerLane<Twiddle[kLast][kModes]> twiddles_;  // of passes 1 to kLast
-  PerLane<Scalar[kModes / 2]> tangents_;
+  PerLane<Twiddle[kTurns][2][kRadix]> twiddles_;
+  PerLane<Scalar[kTurns][kRadix]> tangents_;
 };
 
 }  // namespace gs::fft

@@ -1,4 +1,5 @@
-// The table that the host gives a transform of n real points. Entry k belongs to the angle a = 2 pi k/n.
+// The table that the host gives a transform. Its first n entries belong to the angles a = 2 pi k/n, where n is the
+// number of points, or for a chirp transform the padded length. That one's chirp and filter follow.
 #pragma once
 
 namespace gs {

@@ -6,10 +6,18 @@
 namespace gs {
 
 // The values of runs.status.
-enum RunStatus { kDone = 0, kInaccurate = 2, kDiverged = 3, kStalled = 4, kUnfinished = 5 };
+enum RunStatus { kDone = 0, kStopped = 1, kInaccurate = 2, kDiverged = 3, kStalled = 4, kUnfinished = 5 };
 
 // The run constants that every kernel has; those of the job's expressions follow.
-enum FixedConstant { kStopTime, kStepLimit, kWavenumberUnit, kFixedConstants };
+enum FixedConstant { kStopTime, kStepLimit, kTolerance, kWavenumberUnit, kFixedConstants };
+
+// The copies of a run's state. A draft is not yet judged.
+enum Copy : unsigned char { kAccepted, kTrial, kDraft, kNoCopy };
+constexpr int kCopies = kNoCopy;
+
+// To estimate the time error, a run covers the same time twice: in other steps on a copy (kTrying), then in
+// its own (kCompared).
+enum Phase : unsigned char { kDamped, kTrying, kCompared, kPlain };
 
 // A time at which runs record something: (1 - share) time + share stop, since runs may differ in their stop.
 struct Output {
@@ -23,24 +31,49 @@ constexpr double time_of(const Output& output, double stop) {
   return (1 - output.share) * output.time + output.share * stop;
 }
 
-// All that is known of a run between launches, besides its state. A span leads from one output to the next.
+// Of a run with a fixed step.
+struct Probing {
+  long long next;  // the number of steps after which the errors are next estimated
+  long long interval;
+  int leg_limit;  // the most steps between two looks at the run's health
+  bool damped_start;
+};
+
+// Of a run that chooses its steps. A stride is a step of the trial.
+struct Control {
+  double stride;
+  double proven;   // the stride last accepted
+  double ceiling;  // a stride that is close to unstable
+  double end;      // of this attempt
+  double horizon;  // a time by which the condition to stop held, or infinity
+  int accepted, streak;
+  int pace;  // strides in an attempt
+  bool abrupt_start;
+};
+
+// All that is known of a run between launches, besides its state. A span is a row of equal steps: from one
+// output to the next, or, where a run chooses its steps, one attempt.
 struct Record {
   double origin;  // of the span
-  double step;
-  double peak;  // the largest size of the field seen so far
+  double step, trial_step;
   double time_error;
   double added_error;  // the time errors that matter, summed over the steps
   double grid_error;
   long long span_steps;
   long long position;  // in the span
   long long steps;
-  long long next_probe;  // the number of steps after which the errors are next estimated
-  long long probe_interval;
-  int output;     // the one that the run is heading for
-  int leg_limit;  // the most steps between two looks at the run's health
+  union {
+    Probing probing;
+    Control control;
+  };
+  int output;  // the one that the run is heading for
   int status;
-  bool probed;  // the two half steps of the next probe are taken
-  bool damped_start;
+  int trial_position;
+  int steps_wanted;  // until the phase may change
+  Phase phase;
+  Copy keep_as;  // where the state after the last leg belongs
+  bool arrived;  // at an output, with the last leg
+  bool out_of_steps;
 };
 
 constexpr double time_reached(const Record& record) {
@@ -49,7 +82,7 @@ constexpr double time_reached(const Record& record) {
 
 // The outputs of one kind that the device holds at a time.
 struct Page {
-  void* values;  // [variable][run][output][point]
+  void* values;  // [variable][run][output][point][part]
   int first;
   int count;
 };
@@ -60,10 +93,11 @@ struct Arguments {
   const Output* outputs;
   const Root* roots;
   Record* records;
-  void* states;
-  void* probes;
+  void* states;     // [copy][pack][field]
+  void* peaks;      // [pack][unknown]: the largest size seen so far
   void* tables;     // [table][pack]: the coefficients that vary with x
-  void* snapshots;  // [pack][output]: the state at each output of the window
+  void* symbols;    // [symbol][pack]: the Fourier multipliers
+  void* snapshots;  // [pack][output][field]: the state at each output of the window
   Page frames;
   Page samples;
   double start;
@@ -73,6 +107,7 @@ struct Arguments {
   int window_first;
   int window_count;
   int budget;  // steps in this launch
+  bool final;  // whether to observe the runs where they ended, rather than at the outputs
 };
 
 }  // namespace gs

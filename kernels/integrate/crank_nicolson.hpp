@@ -8,13 +8,15 @@
 
 namespace gs {
 
-// Model::rate gives f, and Model::jacobian its kBandWidth derivatives by the neighbours. Model says whether f
+// Model::rate gives f, and Model::jacobian the kBandWidth blocks of its derivatives by the neighbours, row by row. Model says whether f
 // is kAutonomous, whether it is kLinear with a constant J, and whether it is kHomogeneous too: f = J u.
 template <class Model>
 class CrankNicolson {
   static constexpr int kMostIterations = 30;
+  // After these, a field that is only the round-off of the others need no longer settle by itself.
+  static constexpr int kStrictIterations = 5;
   // Wider bands are not diagonally dominant, so their solutions are corrected against the residual.
-  static constexpr bool kOneSolve = Model::kLinear && kRadius == 1;
+  static constexpr bool kOneSolve = Model::kLinear && kRadius <= 1;
   // v = 2 (I - h/2 J)^-1 u - u needs no f at all, but in single precision it lets amplitudes drift.
   static constexpr bool kReflects = kOneSolve && Model::kHomogeneous && sizeof(Scalar) == sizeof(double);
 
@@ -49,33 +51,21 @@ class CrankNicolson {
   template <class T>
   GS_FN void factor(T half_step) {
     Band<T> band;
-    Model::jacobian(space, [&](Point at, int j, auto derivative) GS_INLINE {
-      const T identity = as<T>(j == kRadius);
-      band[at.lane][at.slot][j] = space.is_free(at) ? identity - half_step * as<T>(derivative) : identity;
+    Model::jacobian(space, [&](Point at, int n, auto derivative) GS_INLINE {
+      const int place = n / (kFields * kFields);
+      const int row = n / kFields % kFields;
+      const T identity = as<T>(place == kRadius && row == n % kFields);
+      band[at.lane][at.slot][place](row, n % kFields) = space.is_free(row, at) ? identity - half_step * as<T>(derivative) : identity;
     });
-    team::local([&](int lane) GS_INLINE {
-      if (kLeftEnd == End::kOpen) fold_ghost(lane == 0, band[lane][0] + kRadius, 1);
-      if (kRightEnd == End::kOpen) fold_ghost(lane == kLanes - 1, band[lane][kPerLane - 1] + kRadius, -1);
-    });
-    solver_.factor<T>(band);
-  }
-
-  // The point past an open end is twice the last less the one before.
-  template <class T>
-  GS_FN static void fold_ghost(bool wanted, T* diagonal, int inward) {
-    const T ghost = wanted ? diagonal[-inward] : T{};
-    diagonal[0] += 2 * ghost;
-    diagonal[inward] -= ghost;
-    diagonal[-inward] -= ghost;
+    solver_.template factor<T>(band);
   }
 
   GS_FN void reflect(bool damped) {
-    const auto state = [&](Point at) GS_INLINE { return space.state(at); };
+    const auto state = [&](int field, Point at) GS_INLINE { return space.state[field](at); };
     if (damped) {
-      solver_.solve(state, [&](Point at, Real x) GS_INLINE { space.state(at) = x; });
+      solver_.solve(state, [&](int field, Point at, Real x) GS_INLINE { space.state[field](at) = x; });
     } else {
-      solver_.solve(
-          state, [&](Point at, Real x) GS_INLINE { space.state(at) = fn::twice_less(x, space.state(at)); });
+      solver_.solve(state, [&](int field, Point at, Real x) GS_INLINE { space.state[field](at) = fn::twice_less(x, state(field, at)); });
     }
   }
 
@@ -83,50 +73,62 @@ class CrankNicolson {
   GS_FN Real step(const Leg& leg, Wide from, Wide to, Real wanted) {
     const Real half_step = as<Real>(leg.step / 2);
     const Real old_weight = leg.damped ? Real{} : half_step;
-    Values known;  // u - v + old_weight f(u)
+    Values known[kFields];  // u - v + old_weight f(u)
     if constexpr (!Model::kAutonomous) {
       space.time = from;
       space.expose_state();
-      Model::rate(space, [&](Point at, int /*n*/, Real rate) GS_INLINE { known(at) = old_weight * rate; });
+      Model::rate(space, [&](Point at, int field, Real rate) GS_INLINE { known[field](at) = old_weight * rate; });
       space.time = to;
-      space.template fix_ends<Model>(space.state);
+      space.template fix_ends<Model>();
     }
     Real going = wanted;
-    Real last_change{};
+    Real last_share{};
     GS_ROLLED
     for (int iteration = 0; iteration < kMostIterations; ++iteration) {
-      Values change;
+      Values change[kFields];
       space.expose_state();
-      Model::rate(space, [&](Point at, int /*n*/, Real rate) GS_INLINE {
-        if (Model::kAutonomous && iteration == 0) known(at) = old_weight * rate;
-        change(at) = space.is_free(at) ? known(at) + half_step * rate : Real{};
+      Model::rate(space, [&](Point at, int field, Real rate) GS_INLINE {
+        if (Model::kAutonomous && iteration == 0) known[field](at) = old_weight * rate;
+        change[field](at) = space.is_free(field, at) ? known[field](at) + half_step * rate : Real{};
       });
       if constexpr (!Model::kLinear) factor<Real>(half_step);
-      solver_.solve([&](Point at) GS_INLINE { return change(at); },
-                    [&](Point at, Real x) GS_INLINE {
-                      change(at) = x;
-                      known(at) -= x;
-                      space.state(at) = kOneSolve ? space.state(at) + x
-                                                  : fn::ifelse(going, space.state(at) + x, space.state(at));
+      solver_.solve([&](int field, Point at) GS_INLINE { return change[field](at); },
+                    [&](int field, Point at, Real x) GS_INLINE {
+                      Real& value = space.state[field](at);
+                      change[field](at) = x;
+                      known[field](at) -= x;
+                      value = kOneSolve ? value + x : fn::ifelse(going, value + x, value);
                     });
       if constexpr (kOneSolve) return wanted;
-      const Real size = space.size_of(change);
-      going *= is_unsettled(size, last_change, space.size_of(space.state));
-      last_change = size;
+      const Real share = share_of(change, iteration < kStrictIterations);
+      going *= is_unsettled(share, last_share);
+      last_share = share;
       if (!team::any(going)) break;
     }
     return wanted - going;
   }
 
-  // The error left after a change is about change^2/last_change, and about change^2/size once it is small.
-  // NaN counts as settled: the driver finds it.
-  GS_FN static Real is_unsettled(Real change, Real last_change, Real size) {
-    const Real share = change / size;
-    return fn::less(as<Real>(kEpsilon), share * share) *
-           fn::less(Scalar(8 * kEpsilon) * last_change, share * change);
+  // The largest change, against the size of its own unknown if `strict`, and else of the largest.
+  GS_FN Real share_of(const Values* change, bool strict) {
+    Real sizes[kUnknowns] = {};
+    Real largest{};
+    repeat<kFields>([&](int field) GS_INLINE {
+      Real& size = sizes[unknown_of(field)];
+      size = fn::max(size, space.size_of(space.state[field]));
+      largest = fn::max(largest, size);
+    });
+    Real share{};
+    repeat<kFields>([&](int field) GS_INLINE { share = fn::max(share, space.size_of(change[field]) / (strict ? sizes[unknown_of(field)] : largest)); });
+    return share;
   }
 
-  BandSolver solver_;
+  // The error left after a change is about share^2/last_share, and about share^2 once that is small. NaN counts as
+  // settled: the driver finds it.
+  GS_FN static Real is_unsettled(Real share, Real last_share) {
+    return fn::less(as<Real>(kEpsilon), share * share) * fn::less(Scalar(8 * kEpsilon) * last_share, share * share);
+  }
+
+  Chosen<kRadius == 0, PointSolver, BandSolver<kRadius>> solver_;
 };
 
 }  // namespace gs

@@ -19,7 +19,7 @@ class RingSolver {
   template <class Matrix>
   GS_FN void factor(PerLane<Matrix>& lower, PerLane<Matrix>& diagonal, PerLane<Matrix>& upper) {
     levels_ = 0;
-    repeat<kLevels>([&](int level) GS_INLINE {
+    repeat<kLevels, Block::kInRegisters>([&](int level) GS_INLINE {
       PerLane<Matrix> inverse;
       PerLane<Matrix> left[3];
       PerLane<Matrix> right[3];
@@ -47,7 +47,7 @@ class RingSolver {
 
   // Turns r into x.
   GS_FN void solve(PerLane<Real[Size]>& values) const {
-    repeat<kLevels>([&](int level) GS_INLINE {
+    repeat<kLevels, Block::kInRegisters>([&](int level) GS_INLINE {
       if (level > 0 && level >= levels_) return;
       PerLane<Real[Size]> left;
       PerLane<Real[Size]> right;

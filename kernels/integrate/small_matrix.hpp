@@ -5,17 +5,27 @@
 
 namespace gs {
 
+// A larger one is left to loops and memory.
+constexpr int kLargestUnrolledMatrix = 4;
+
 template <class T, int Size>
 struct SmallMatrix {
+  static constexpr bool kInRegisters = Size <= kLargestUnrolledMatrix;
+
   T cells[Size * Size];
 
   GS_FN T& operator()(int row, int column) { return cells[row * Size + column]; }
   GS_FN T operator()(int row, int column) const { return cells[row * Size + column]; }
 
+  template <class Visit>
+  GS_FN static void each_cell(Visit visit) {
+    repeat<Size * Size, kInRegisters>([&](int n) GS_INLINE { visit(n / Size, n % Size); });
+  }
+
   template <class Entry>
   GS_FN static SmallMatrix of(Entry entry) {
     SmallMatrix result;
-    repeat<Size * Size>([&](int n) GS_INLINE { result.cells[n] = entry(n / Size, n % Size); });
+    each_cell([&](int i, int j) GS_INLINE { result(i, j) = entry(i, j); });
     return result;
   }
 
@@ -23,21 +33,32 @@ struct SmallMatrix {
     return of([&](int i, int j) GS_INLINE { return (*this)(i, j) + b(i, j); });
   }
 
+  GS_FN SmallMatrix operator-(const SmallMatrix& b) const {
+    return of([&](int i, int j) GS_INLINE { return (*this)(i, j) - b(i, j); });
+  }
+
+  // Adds a multiple of the identity.
+  GS_FN SmallMatrix operator+(double b) const {
+    return of([&](int i, int j) GS_INLINE { return i == j ? (*this)(i, j) + b : (*this)(i, j); });
+  }
+
   GS_FN SmallMatrix operator-() const {
     return of([&](int i, int j) GS_INLINE { return -(*this)(i, j); });
   }
 
-  GS_FN SmallMatrix operator*(const SmallMatrix& b) const {
+  GS_FN friend SmallMatrix operator*(const SmallMatrix& a, const SmallMatrix& b) {
     return of([&](int i, int j) GS_INLINE {
-      T sum = (*this)(i, 0) * b(0, j);
-      repeat<Size - 1>([&](int k) GS_INLINE { sum += (*this)(i, k + 1) * b(k + 1, j); });
+      T sum = a(i, 0) * b(0, j);
+      repeat<Size - 1, kInRegisters>([&](int k) GS_INLINE { sum = sum + a(i, k + 1) * b(k + 1, j); });
       return sum;
     });
   }
 
-  // total += this * vector
+  // total += Sign * this * vector
+  template <int Sign = 1>
   GS_FN void add_product(T* total, const T* vector) const {
-    repeat<Size * Size>([&](int n) GS_INLINE { total[n / Size] += cells[n] * vector[n % Size]; });
+    each_cell([&](int i, int j)
+                  GS_INLINE { total[i] += (Sign > 0 ? (*this)(i, j) : -(*this)(i, j)) * vector[j]; });
   }
 
   template <class To>
@@ -48,7 +69,7 @@ struct SmallMatrix {
   // Gauss-Jordan, without pivoting.
   GS_FN SmallMatrix inverse() const {
     SmallMatrix m = *this;
-    repeat<Size>([&](int k) GS_INLINE {
+    repeat<Size, kInRegisters>([&](int k) GS_INLINE {
       const T pivot = 1 / m(k, k);
       m = of([&](int i, int j) GS_INLINE {
         if (i == k) return j == k ? pivot : m(k, j) * pivot;
@@ -58,6 +79,11 @@ struct SmallMatrix {
     return m;
   }
 };
+
+template <class Factor, class T, int Size>
+GS_FN SmallMatrix<T, Size> operator*(const Factor& a, const SmallMatrix<T, Size>& b) {
+  return SmallMatrix<T, Size>::of([&](int i, int j) GS_INLINE { return a * b(i, j); });
+}
 
 // to[lane] = from[lane + by]
 template <class T, int Size>

@@ -1,7 +1,9 @@
 // What generated code sees of a pack of runs, whatever the discretisation: constants, time, the points, and
-// sums over them. The generated head defines kConstants and kUnrolled.
+// sums over them. The generated head defines kFields, the real components of the state; kConstants; and
+// kUnrolled.
 #pragma once
 
+#include "core/random.hpp"
 #include "core/team.hpp"
 #include "integrate/arguments.hpp"
 
@@ -24,18 +26,32 @@ class StoredValues {
   GS_FN StoredValues(void* array, long long number)
       : first_(static_cast<Real*>(array) + number * (kPerLane * kLanes)) {}
   GS_FN Real& operator()(Point at) const { return first_[at.slot * kLanes + at.lane]; }
+  GS_FN StoredValues later(int fields) const { return {first_, fields}; }
 
  private:
   Real* first_;
 };
 
-// How much of a field the grid fails to resolve, in the field's units, and whether it has a kink or a jump.
+GS_FN StoredValues stored_copy(const Arguments& arguments, Copy copy, int pack, int field = 0) {
+  return {arguments.states,
+          (static_cast<long long>(copy) * (arguments.runs / kWidth) + pack) * kFields + field};
+}
+
+GS_FN StoredValues stored_snapshot(const Arguments& arguments, int pack, int output) {
+  return {
+      arguments.snapshots,
+      (static_cast<long long>(pack) * arguments.window_count + output - arguments.window_first) * kFields};
+}
+
+// Around one slot of a state: what the grid fails to resolve, in the field's units, and the level above which
+// that shows a kink or a jump.
 struct Roughness {
   Real unresolved;
-  Real abrupt;
+  Real smooth;
 };
 
-// Layout gives index(at), the point in a slot, and is_point(at), which is false where a slot is left empty.
+// Layout gives index(at), the point in a slot; is_point(at), which is false where a slot is left empty; and
+// is_state(at), the same for the slots of the state.
 template <class Layout>
 class Space : public Layout {
  public:
@@ -50,9 +66,8 @@ class Space : public Layout {
   }
 
   GS_FN Wide constant(int n) const { return constants_[n]; }
-  GS_FN StoredValues table(int n) const {
-    return {arguments_.tables, static_cast<long long>(n) * (arguments_.runs / kWidth) + pack_};
-  }
+  GS_FN StoredValues table(int n) const { return row_of(arguments_.tables, n); }
+  GS_FN StoredValues symbol(int n) const { return row_of(arguments_.symbols, n); }
 
   // Empty slots are visited too.
   template <class Visit>
@@ -60,6 +75,11 @@ class Space : public Layout {
     team::local([&](int lane) GS_INLINE {
       repeat<kPerLane, kUnrolled>([&](int slot) GS_INLINE { visit(Point{lane, slot}); });
     });
+  }
+
+  template <class Visit>
+  GS_FN static void each_value(Visit visit) {
+    each_point([&](Point at) GS_INLINE { repeat<kFields>([&](int field) GS_INLINE { visit(field, at); }); });
   }
 
   template <class Term>
@@ -87,27 +107,38 @@ class Space : public Layout {
     });
   }
 
-  GS_FN static Real size_of(const Values& values) {
-    return max([&](Point at) GS_INLINE { return fn::abs(values(at)); });
+  // Of something that is laid out like the state.
+  template <class Term>
+  GS_FN static Real size_of(const Term& term) {
+    return reduce<true>(
+        Real{}, [](Real a, Real b) GS_INLINE { return fn::max(a, b); },
+        [&](Point at) GS_INLINE { return fn::abs(term(at)); });
   }
 
   GS_FN static Real is_finite(const Values& values) {
-    const Real total = reduce(
+    const Real total = reduce<true>(
         Real{}, [](Real a, Real b) GS_INLINE { return a + b; },
         [&](Point at) GS_INLINE { return values(at) * Scalar(0); });
     return fn::equal(total, Real{});
   }
 
-  Wide time{};
+  Values state[kFields];
+  Values forcing[kNoisy ? kFields : 1];
+  Wide time{}, step_number{}, step_length{};
 
  private:
-  template <class T, class Combine, class Term>
+  GS_FN StoredValues row_of(void* array, long long n) const {
+    return {array, n * (arguments_.runs / kWidth) + pack_};
+  }
+
+  template <bool OfState = false, class T, class Combine, class Term>
   GS_FN static T reduce(T neutral, Combine combine, Term term) {
     return team::reduce(combine, [&](int lane) GS_INLINE {
       T result = neutral;
       repeat<kPerLane, kUnrolled>([&](int slot) GS_INLINE {
-        const T value = term(Point{lane, slot});
-        result = combine(result, Layout::is_point(Point{lane, slot}) ? value : neutral);
+        const Point at = {lane, slot};
+        const T value = term(at);
+        result = combine(result, (OfState ? Layout::is_state(at) : Layout::is_point(at)) ? value : neutral);
       });
       return result;
     });

@@ -32,17 +32,19 @@ class CpuKernel : public Kernel {
       : file_(file_in_memory(machine_code)),
         library_(fmt::format("/proc/self/fd/{}", file_.number()), "a kernel"),
         entry_(library_.find<void(const void*, int)>("gs_kernel")),
+        stack_bytes_(SystemCompiler::stack_bytes(machine_code)),
         workers_(workers) {}
   ~CpuKernel() override { library_.unload(); }
 
-  void run(const void* arguments, long long groups, int /*threads_per_group*/) override {
-    workers_.run(groups, [&](long long group) { entry_(arguments, static_cast<int>(group)); });
+  void run(const void* arguments, long long groups) override {
+    workers_.run(groups, stack_bytes_, [&](long long group) { entry_(arguments, static_cast<int>(group)); });
   }
 
  private:
   Descriptor file_;  // stays open, since the loader knows a library by its path
   SharedLibrary library_;
   void (*entry_)(const void*, int);
+  std::size_t stack_bytes_;
   Workers& workers_;
 };
 

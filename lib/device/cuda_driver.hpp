@@ -33,6 +33,7 @@ struct CudaDriver {
   GPUSOLVE_LOADED(find_global, cuModuleGetGlobal);
   GPUSOLVE_LOADED(set_function_attribute, cuFuncSetAttribute);
   GPUSOLVE_LOADED(launch, cuLaunchKernel);
+  GPUSOLVE_LOADED(launch_together, cuLaunchCooperativeKernel);
 
   void check(CUresult result, const char* action) const {
     if (result == CUDA_SUCCESS) return;

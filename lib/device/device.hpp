@@ -13,6 +13,7 @@ struct Target {
   bool is_gpu = false;
   int vector_bytes = 0;          // of the CPU
   std::size_t shared_bytes = 0;  // the most that a GPU block may have
+  int processors = 0;            // of the GPU
 };
 
 // How much work keeps a device busy, and how much fits.
@@ -28,7 +29,7 @@ class Kernel {
  public:
   virtual ~Kernel() = default;
   // Returns when the kernel has ended.
-  virtual void run(const void* arguments, long long groups, int threads_per_group) = 0;
+  virtual void run(const void* arguments, long long groups) = 0;
 };
 
 class Device {

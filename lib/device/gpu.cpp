@@ -99,28 +99,35 @@ class GpuKernel : public Kernel {
     constexpr const char* kAction = "load a kernel";
     cuda().check(context->load_module(&module_, machine_code.data()), kAction);
     cuda().check(context->find_function(&function_, module_, "gs_kernel"), kAction);
-    CUdeviceptr size = 0;
-    cuda().check(context->find_global(&size, nullptr, module_, "gs_shared_bytes"), kAction);
-    Context::finish(context->download(&shared_bytes_, size, sizeof shared_bytes_, CU_STREAM_PER_THREAD),
-                    kAction);
-    cuda().check(context->set_function_attribute(function_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                                                 shared_bytes_),
+    CUdeviceptr address = 0;
+    cuda().check(context->find_global(&address, nullptr, module_, "gs_launch"), kAction);
+    Context::finish(context->download(&shape_, address, sizeof shape_, CU_STREAM_PER_THREAD), kAction);
+    cuda().check(context->set_function_attribute(function_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, shape_.shared_bytes),
                  "find enough shared memory for a run of this size");
   }
   ~GpuKernel() override { context_->unload_module(module_); }
 
-  void run(const void* arguments, long long groups, int threads_per_group) override {
-    void* parameter = const_cast<void*>(arguments);
-    Context::finish(context_->launch(function_, groups, 1, 1, threads_per_group, 1, 1, shared_bytes_,
-                                     CU_STREAM_PER_THREAD, &parameter, nullptr),
+  // Blocks that wait for each other must be on the chip together, which only a cooperative launch ensures.
+  void run(const void* arguments, long long groups) override {
+    auto count = static_cast<int>(groups);
+    std::array<void*, 2> parameters = {const_cast<void*>(arguments), &count};
+    Context::finish(shape_.blocks == 1
+                        ? context_->launch(function_, count, 1, 1, shape_.threads, 1, 1, shape_.shared_bytes, CU_STREAM_PER_THREAD, parameters.data(), nullptr)
+                        : context_->launch_together(function_, std::min(count, shape_.groups_at_once) * shape_.blocks, 1, 1, shape_.threads, 1, 1,
+                                                    shape_.shared_bytes, CU_STREAM_PER_THREAD, parameters.data()),
                     "run a kernel");
   }
 
  private:
+  // As core/team_gpu.hpp lays it out.
+  struct Shape {
+    int shared_bytes, threads, blocks, groups_at_once;
+  };
+
   const Context& context_;
   CUmodule module_ = nullptr;
   CUfunction function_ = nullptr;
-  int shared_bytes_ = 0;
+  Shape shape_{};
 };
 
 class Gpu : public Device {
@@ -133,7 +140,7 @@ class Gpu : public Device {
         compiler_(fmt::format("{} sm_{}\n", compiler, architecture_)) {}
 
   std::string name() const override { return name_; }
-  Target target() const override { return {.is_gpu = true, .shared_bytes = shared_bytes_}; }
+  Target target() const override { return {.is_gpu = true, .shared_bytes = shared_bytes_, .processors = card_.attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)}; }
 
   std::string compile(const std::string& source) const override {
     const std::string whole = with_headers(source);
@@ -146,7 +153,7 @@ class Gpu : public Device {
     std::size_t free = 0;
     std::size_t total = 0;
     cuda().check(context_->memory_info(&free, &total), "tell the free memory");
-    const long long processors = card_.attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+    const long long processors = target().processors;
     return {processors * kBusyThreadsPerProcessor, std::min(free / 2, kMostMemoryBytes),
             processors * kPointStepsPerProcessorSecond};
   }

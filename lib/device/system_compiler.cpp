@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 
 #include <cstdlib>
+#include <fstream>
 
 #include "support/errors.hpp"
 #include "support/files.hpp"
@@ -22,6 +23,7 @@ constexpr const char* kFlags[] = {"-std=c++20",
                                   "-fno-math-errno",
                                   "-ffp-contract=fast",
                                   "-fPIC",
+"-fstack-usage",
                                   "-w",
 #ifdef __x86_64__
                                   "-march=native",
@@ -31,6 +33,8 @@ constexpr const char* kFlags[] = {"-std=c++20",
 #endif
                                   "-x",
                                   "c++"};
+
+constexpr int kStackDigits = 20;
 
 // Returns what the command printed.
 std::string run(std::vector<std::string> command, const std::vector<std::string>& more) {
@@ -67,6 +71,16 @@ std::string run(std::vector<std::string> command, const std::vector<std::string>
   return printed;
 }
 
+// From the lines "function, tab, bytes, tab, kind" that -fstack-usage writes. Compilers name the file differently.
+std::size_t sum_of_frames(const std::filesystem::path& folder) {
+  std::size_t bytes = 0;
+  for (const std::filesystem::path& path : std::filesystem::directory_iterator(folder)) {
+    std::ifstream usage(path);
+    for (std::string line; path.extension() == ".su" && std::getline(usage, line);) bytes += std::stoull(line.substr(line.find('\t')));
+  }
+  return bytes;
+}
+
 }  // namespace
 
 SystemCompiler::SystemCompiler() {
@@ -91,9 +105,12 @@ std::string SystemCompiler::compile(const std::string& source) const {
   const std::string output = folder.path() / "kernel.so";
   if (!write_file(input, source)) throw MachineFailure("cannot write {}: {}", input, system_error_text());
   run(command_, {input, "-shared", "-o", output});
-  std::optional<std::string> library = read_file(output);
+  const std::optional<std::string> library = read_file(output);
   if (!library) throw MachineFailure("cannot read {}: {}", output, system_error_text());
-  return *std::move(library);
+  // The loader ignores what follows a library.
+  return fmt::format("{}{:0{}}", *library, sum_of_frames(folder.path()), kStackDigits);
 }
+
+std::size_t SystemCompiler::stack_bytes(const std::string& library) { return std::stoull(library.substr(library.size() - kStackDigits)); }
 
 }  // namespace gpusolve

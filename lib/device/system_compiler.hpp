@@ -17,6 +17,8 @@ class SystemCompiler {
 
   // The bytes of a shared library.
   std::string compile(const std::string& source) const;
+  // The most stack that a call into such a library takes.
+  static std::size_t stack_bytes(const std::string& library);
 
  private:
   std::vector<std::string> command_;

@@ -15,8 +15,8 @@
 namespace gpusolve {
 namespace {
 
-// Only the pages that a kernel touches take memory.
-constexpr std::size_t kStackBytes = 256 << 20;
+// For the C library's functions. Only the pages that are touched take memory.
+constexpr std::size_t kSpareStackBytes = 8 << 20;
 
 // A field that decays would otherwise slow a hundredfold among the subnormal numbers.
 void flush_subnormals_in_this_thread() {
@@ -34,16 +34,22 @@ int available_threads() {
   return static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
 }
 
-Workers::~Workers() {
+void Workers::end_threads() {
   {
     const std::lock_guard lock(mutex_);
     closing_ = true;
   }
   started_.notify_all();
   for (const pthread_t thread : threads_) pthread_join(thread, nullptr);
+  threads_.clear();
+  closing_ = false;
 }
 
-void Workers::run(long long count, const std::function<void(long long)>& task) {
+void Workers::run(long long count, std::size_t stack_bytes, const std::function<void(long long)>& task) {
+  if (stack_bytes > stack_bytes_) {
+    end_threads();
+    stack_bytes_ = stack_bytes;
+  }
   const int threads = static_cast<int>(std::min<long long>(most_, count));
   while (std::ssize(threads_) < threads) add_thread();
   std::unique_lock lock(mutex_);
@@ -58,7 +64,7 @@ void Workers::run(long long count, const std::function<void(long long)>& task) {
 void Workers::add_thread() {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, kStackBytes);
+  pthread_attr_setstacksize(&attributes, stack_bytes_ + kSpareStackBytes);
   const auto entry = [](void* workers) -> void* {
     static_cast<Workers*>(workers)->serve();
     return nullptr;

@@ -1,4 +1,4 @@
-// The threads that run the CPU's kernels. A kernel keeps its runs on the stack, so theirs are large.
+// The threads that run the CPU's kernels. A kernel keeps its runs on the stack, so theirs are made to measure.
 #pragma once
 
 #include <pthread.h>
@@ -19,16 +19,18 @@ class Workers {
   explicit Workers(int most) : most_(most) {}
   Workers(const Workers&) = delete;
   Workers& operator=(const Workers&) = delete;
-  ~Workers();
+  ~Workers() { end_threads(); }
 
   // Calls task(0) .. task(count - 1), and waits for them.
-  void run(long long count, const std::function<void(long long)>& task);
+  void run(long long count, std::size_t stack_bytes, const std::function<void(long long)>& task);
 
  private:
   void add_thread();
+  void end_threads();
   void serve();
 
   int most_;
+  std::size_t stack_bytes_ = 0;
   std::vector<pthread_t> threads_;
   std::mutex mutex_;
   std::condition_variable started_, finished_;

@@ -8,8 +8,6 @@
 namespace gpusolve {
 namespace {
 
-constexpr double kLargestExpandedPower = 64;
-
 bool is_negative(Expr a) { return a.is(Op::kNegate) || (a.is(Op::kNumber) && a->value < 0); }
 
 Expr binary(Op op, Expr a, Expr b) { return a->graph->node(op, 0, {a, b}); }
@@ -20,6 +18,11 @@ Expr whole_power(Expr base, int exponent) {
   if (exponent == 0) return base.number(1);
   const Expr half = whole_power(base, exponent / 2);
   return exponent % 2 == 0 ? half * half : half * half * base;
+}
+
+bool is_sum_of_squares(Expr a) {
+  const auto is_square = [](Expr part) { return part.is(Op::kMultiply) && part[0] == part[1]; };
+  return a.is(Op::kAdd) && is_square(a[0]) && is_square(a[1]);
 }
 
 }  // namespace
@@ -63,6 +66,9 @@ Expr operator/(Expr a, Expr b) {
 Expr power(Expr base, Expr exponent) {
   const std::optional<double> known = exponent.known();
   if (known && !base.needs_only(kRunConstant)) {
+    // abs(z)^2 takes no root.
+    if (is_call(base, "sqrt") && is_sum_of_squares(base[0]) && std::fmod(*known, 2) == 0)
+      return power(base[0], *known / 2);
     if (*known == 0.5) return call("sqrt", {base});
     if (*known == std::round(*known) && std::abs(*known) <= kLargestExpandedPower) {
       const Expr product = whole_power(base, static_cast<int>(std::abs(*known)));

@@ -20,7 +20,8 @@ inline Expr operator*(double a, Expr b) { return b.number(a) * b; }
 inline Expr operator/(Expr a, double b) { return a / a.number(b); }
 inline Expr operator/(double a, Expr b) { return b.number(a) / b; }
 
-// A small whole exponent becomes a product.
+// A whole exponent up to this size becomes a product.
+constexpr double kLargestExpandedPower = 64;
 Expr power(Expr base, Expr exponent);
 inline Expr power(Expr base, double exponent) { return power(base, base.number(exponent)); }
 

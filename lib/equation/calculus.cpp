@@ -4,6 +4,7 @@
 
 #include "equation/arithmetic.hpp"
 #include "equation/functions.hpp"
+#include "equation/multiplier.hpp"
 #include "equation/rewrite.hpp"
 
 namespace gpusolve {
@@ -19,17 +20,18 @@ Expr chain_rule(Expr expr, const Exprs& changes) {
     case Op::kMultiply: return changes[0] * expr[1] + expr[0] * changes[1];
     case Op::kDivide: return (changes[0] - expr * changes[1]) / expr[1];
     case Op::kCall: return functions()[expr->n].derivative(expr->operands, changes);
+    case Op::kMultiplier: return with_operands(expr, {expr[0], expr[1], changes[2]});
     default: return with_operands(expr, changes);
   }
 }
 
 }  // namespace
 
-Expr differentiate(Expr root, const std::function<double(Expr)>& of_leaf) {
+Expr differentiate(Expr root, const std::function<Expr(Expr)>& of_leaf) {
   std::map<Expr, Expr> change_of;
   for (const Expr expr : nodes_outside_reductions(root)) {
-    if (expr->operands.empty() || is_reduction(expr->op)) {
-      change_of[expr] = expr.number(expr->operands.empty() ? of_leaf(expr) : 0);
+    if (expr->operands.empty() || expr.is(Op::kRandom) || is_reduction(expr->op)) {
+      change_of[expr] = is_reduction(expr->op) ? expr.number(0) : of_leaf(expr);
       continue;
     }
     Exprs changes;
@@ -40,25 +42,51 @@ Expr differentiate(Expr root, const std::function<double(Expr)>& of_leaf) {
 }
 
 Expr differentiate(Expr root, Op leaf) {
-  return differentiate(root, [leaf](Expr expr) { return expr.is(leaf) ? 1 : 0; });
+  return differentiate(root, [leaf](Expr expr) { return expr.number(expr.is(leaf) ? 1 : 0); });
 }
 
 Expr x_derivative(Expr expr, int order) {
   if (order == 0) return expr;
-  if (!expr.needs(kPointwiseField)) return x_derivative(differentiate(expr, Op::kPosition), order - 1);
+  if (expr.is(Op::kMultiplier)) return multiplied(symbol_of_derivative(*expr->graph, order), expr);
+  const auto is_multiplier = [](Expr part) { return part.is(Op::kMultiplier); };
+  if (!expr.needs(kPointwiseField | kPointwiseRandom) && !contains(expr, is_multiplier))
+    return x_derivative(differentiate(expr, Op::kPosition), order - 1);
   if (expr.is(Op::kDerivative)) return x_derivative(expr[0], order + expr->n);
   return expr->graph->node(Op::kDerivative, order, {expr});
 }
 
-int order_in_x(Expr root) {
+Expr with_derivatives_expanded(Expr root) {
+  return replace_all(root, Op::kDerivative, [](Expr derivative) {
+    Expr result = with_derivatives_expanded(derivative[0]);
+    for (int n = 0; n < derivative->n; ++n) {
+      result = differentiate(result, [](Expr leaf) {
+        return leaf.is(Op::kField) ? x_derivative(leaf, 1) : leaf.number(leaf.is(Op::kPosition) ? 1 : 0);
+      });
+    }
+    return result;
+  });
+}
+
+int order_in_x(Expr root, const std::function<bool(int)>& wanted) {
   std::map<Expr, int> order_of;
   for (const Expr expr : nodes_outside_reductions(root)) {
-    if (is_reduction(expr->op)) continue;
-    int order = 0;
-    for (const Expr operand : expr->operands) order = std::max(order, order_of[operand]);
-    order_of[expr] = order + (expr.is(Op::kDerivative) ? expr->n : 0);
+    const bool is_source = wanted ? expr.is(Op::kField) && wanted(expr->field) : expr.needs(kPointwise);
+    int order = is_source ? 0 : -1;
+    if (!is_reduction(expr->op)) {
+      for (const Expr operand : expr->operands) order = std::max(order, order_of[operand]);
+    }
+    order_of[expr] = order + (order >= 0 && expr.is(Op::kDerivative) ? expr->n : 0);
   }
   return order_of[root];
+}
+
+bool is_affine(Expr root, Needs variables) {
+  return !contains(root, [variables](Expr part) {
+    if (!part.needs(variables) || is_reduction(part->op)) return part.needs(variables);
+    if (part.is(Op::kMultiply)) return part[0].needs(variables) && part[1].needs(variables);
+    if (part.is(Op::kDivide)) return part[1].needs(variables);
+    return part.is(Op::kCall) && (!is_call(part, "ifelse") || part[0].needs(variables));
+  });
 }
 
 }  // namespace gpusolve

@@ -19,12 +19,13 @@ Evaluator::Evaluator(const Exprs& outputs) : outputs_(outputs.size()) {
   for (const Expr output : outputs) output_cells_.push_back(cell_of[output]);
 }
 
-std::span<const double> Evaluator::operator()(std::span<const double> swept, double index) {
+std::span<const double> Evaluator::operator()(std::span<const double> swept, double run, double index) {
   for (const auto& [op, n, operands, target] : steps_) {
-    cells_[target] = op == Op::kSwept ? swept[n]
-                     : op == Op::kIndex
-                         ? index
-                         : apply(op, n, cells_[operands[0]], cells_[operands[1]], cells_[operands[2]]);
+    const auto [a, b, c, d] = operands;
+    cells_[target] = op == Op::kSwept   ? swept[n]
+                     : op == Op::kRun   ? run
+                     : op == Op::kIndex ? index
+                                        : apply(op, n, {cells_[a], cells_[b], cells_[c], cells_[d]});
   }
   std::ranges::transform(output_cells_, outputs_.begin(), [&](int cell) { return cells_[cell]; });
   return outputs_;

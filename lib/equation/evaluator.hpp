@@ -1,4 +1,4 @@
-// Evaluates expressions of swept parameters and the grid index on the host.
+// Evaluates expressions of swept parameters, the run and the grid index on the host.
 #pragma once
 
 #include <array>
@@ -14,13 +14,13 @@ class Evaluator {
   explicit Evaluator(const Exprs& outputs);
 
   // The result holds until the next call.
-  std::span<const double> operator()(std::span<const double> swept, double index = 0);
+  std::span<const double> operator()(std::span<const double> swept, double run, double index);
 
  private:
   struct Step {
     Op op;
     int n;
-    std::array<int, 3> operands;
+    std::array<int, 4> operands;
     int target;
   };
 

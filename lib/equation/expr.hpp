@@ -1,6 +1,7 @@
 // Expressions as a graph in which equal subexpressions are one node. Building one simplifies it.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <deque>
 #include <map>
@@ -15,16 +16,22 @@ enum class Op : std::uint8_t {
   kNumber,
   kDatum,  // a number that reaches a kernel as data, so that changing it needs no new compile
   kSwept,  // the swept parameter n
+  kRun,    // the run's place in the sweep, from 0
   kPosition,
   kIndex,  // of the grid point, from 0
   kTime,
   kWavenumber,
-  kField,
-  kFieldRate,   // the field's time derivative
+  kField,       // one real component of the state; this leaf and the next six have a `field`
+  kFieldRate,   // its time derivative
   kNeighbour,   // the field, n points to the right
   kDifference,  // neighbour n + 1 less neighbour n
+  kNearWall,    // the field at the place n, where 0, 1, .. count from the left wall and -1, -2, .. from the right
+  kForcing,     // the noise of this step
   kStageBase,   // an explicit stage is base + weight * rate
   kStageWeight,
+  kIsNearWall,  // whether the point is the place n
+  kStepNumber,
+  kStepLength,
   kAdd,
   kSubtract,
   kMultiply,
@@ -32,6 +39,8 @@ enum class Op : std::uint8_t {
   kNegate,
   kCall,        // the function n
   kDerivative,  // of order n, by x
+  kMultiplier,  // of the spectrum of operand 2, by the symbol operand 0 + i operand 1
+  kRandom,      // of a key, a run, a grid index and a step; normal if n is 1, else uniform
   kSum,         // this and the next two reduce over the grid
   kMax,
   kIndexOfMax,
@@ -46,13 +55,16 @@ constexpr Needs kOnTime = 8;
 constexpr Needs kOnField = 16;
 constexpr Needs kOnRate = 32;
 constexpr Needs kOnScheme = 64;
-// A reduction over the grid clears these three.
-constexpr Needs kPointwise = 128;
-constexpr Needs kPointwiseField = 256;
-constexpr Needs kOnDifference = 512;
+constexpr Needs kOnWavenumber = 128;
+constexpr Needs kOnNoise = 256;
+// A reduction over the grid clears these four.
+constexpr Needs kPointwise = 512;
+constexpr Needs kPointwiseField = 1024;
+constexpr Needs kPointwiseRandom = 2048;
+constexpr Needs kOnDifference = 4096;
 
 constexpr Needs kRunConstant = kOnData | kOnSweep;
-constexpr Needs kFormula = kRunConstant | kOnGrid | kPointwise | kOnTime;
+constexpr Needs kFormula = kRunConstant | kOnGrid | kPointwise | kPointwiseRandom | kOnTime;
 constexpr Needs kAnything = ~0U;
 
 class Graph;
@@ -86,6 +98,7 @@ using Exprs = std::vector<Expr>;
 struct Node {
   Op op;
   int n;
+  int field;
   double value;  // where known
   Exprs operands;
   Needs needs;
@@ -104,17 +117,18 @@ class Graph {
   Graph(const Graph&) = delete;
   Graph& operator=(const Graph&) = delete;
 
-  Expr number(double value) { return intern(Op::kNumber, 0, value, {}); }
-  Expr datum(double value) { return intern(Op::kDatum, 0, value, {}); }
-  Expr leaf(Op op, int n = 0) { return intern(op, n, 0, {}); }
+  Expr number(double value) { return intern(Op::kNumber, 0, 0, value, {}); }
+  Expr datum(double value) { return intern(Op::kDatum, 0, 0, value, {}); }
+  Expr leaf(Op op, int n = 0) { return intern(op, n, 0, 0, {}); }
+  Expr field_leaf(Op op, int field, int n = 0) { return intern(op, n, field, 0, {}); }
   // Only numbers are folded; the functions below simplify.
   Expr node(Op op, int n, const Exprs& operands);
 
  private:
-  Expr intern(Op op, int n, double value, const Exprs& operands);
+  Expr intern(Op op, int n, int field, double value, const Exprs& operands);
 
   std::deque<Node> nodes_;
-  std::map<std::tuple<Op, int, std::uint64_t, Exprs>, Expr> known_;
+  std::map<std::tuple<Op, int, int, std::uint64_t, Exprs>, Expr> known_;
 };
 
 inline Expr Expr::operator[](int operand) const { return node_->operands[operand]; }
@@ -129,7 +143,8 @@ inline std::optional<double> Expr::known() const {
 
 inline bool is_reduction(Op op) { return op == Op::kSum || op == Op::kMax || op == Op::kIndexOfMax; }
 
-// The value of an arithmetic node or a call.
-double apply(Op op, int n, double a, double b, double c);
+// The value of an arithmetic node, a call or a random number.
+using Operands = std::array<double, 4>;
+double apply(Op op, int n, const Operands& operands);
 
 }  // namespace gpusolve

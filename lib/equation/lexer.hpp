@@ -16,7 +16,7 @@ struct Text {
 };
 
 struct Token {
-  enum Kind { kNumber, kName, kSuffix, kSymbol, kEnd };
+  enum Kind { kNumber, kImaginary, kName, kSuffix, kSymbol, kEnd };
   Kind kind;
   std::string_view spelling;  // for a symbol, the usual one of its spellings
   std::size_t offset;

@@ -10,17 +10,19 @@ namespace gpusolve {
 
 // What an expression may depend on where it stands, and how to say so.
 struct Context {
-  Needs allowed = kAnything;
+  Needs allowed = kAnything & ~(kOnWavenumber | kOnNoise);
   std::string_view rule;
+  // Whether rand() and randn() may be written. They are drawn for each point where that is allowed, else for
+  // each run.
+  bool draws = false;
 };
 
 constexpr Context kFixedContext = {
-    kOnData, "this must be the same in every run, and cannot depend on x, t or the field"};
-constexpr Context kRunContext = {kRunConstant, "this may depend on parameters only"};
+    kOnData, "this must be the same in every run, and cannot depend on x, t or a field"};
+constexpr Context kRunContext = {kRunConstant, "this may depend on parameters only", true};
 
-Expr parse_expression(const Text& text, Scope& scope, const Context& context = {});
-
+Quantity parse_quantity(const Text& text, Scope& scope, const Context& context = {});
 // The left side less the right side.
-Expr parse_equation(const Text& text, Scope& scope, const Context& context = {});
+Quantity parse_equation(const Text& text, Scope& scope, const Context& context = {});
 
 }  // namespace gpusolve

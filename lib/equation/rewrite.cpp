@@ -6,6 +6,7 @@
 #include "equation/arithmetic.hpp"
 #include "equation/calculus.hpp"
 #include "equation/functions.hpp"
+#include "equation/multiplier.hpp"
 
 namespace gpusolve {
 
@@ -19,6 +20,8 @@ Expr with_operands(Expr expr, const Exprs& operands) {
     case Op::kNegate: return -operands[0];
     case Op::kCall: return call(functions()[expr->n].name, operands);
     case Op::kDerivative: return x_derivative(operands[0], expr->n);
+    case Op::kMultiplier: return multiplied({operands[0], operands[1]}, operands[2]);
+    case Op::kRandom: return expr->graph->node(Op::kRandom, expr->n, operands);
     default: return reduce(expr->op, operands[0]);
   }
 }
@@ -41,6 +44,10 @@ Expr rewrite(Expr root, const std::function<std::optional<Expr>(Expr)>& rule) {
 
 Expr substitute(Expr root, Expr old_part, Expr new_part) {
   return rewrite(root, [&](Expr expr) { return expr == old_part ? std::optional(new_part) : std::nullopt; });
+}
+
+Expr replace_all(Expr root, Op op, const std::function<Expr(Expr)>& replacement) {
+  return rewrite(root, [&](Expr expr) { return expr.is(op) ? std::optional(replacement(expr)) : std::nullopt; });
 }
 
 Exprs nodes_of(const Exprs& roots, const std::function<bool(Expr)>& descend) {

@@ -14,6 +14,7 @@ Expr with_operands(Expr expr, const Exprs& operands);
 // `rule` gives the replacement of a node, or nothing to go on into its operands.
 Expr rewrite(Expr root, const std::function<std::optional<Expr>(Expr)>& rule);
 Expr substitute(Expr root, Expr old_part, Expr new_part);
+Expr replace_all(Expr root, Op op, const std::function<Expr(Expr)>& replacement);
 
 // All nodes below and at the roots, operands first. `descend` can close a node's operands off.
 Exprs nodes_of(const Exprs& roots, const std::function<bool(Expr)>& descend = nullptr);

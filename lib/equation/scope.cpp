@@ -17,7 +17,7 @@ namespace gpusolve {
 namespace {
 
 constexpr int kHighestDerivative = 16;
-constexpr std::string_view kPlannedFunctions[] = {"fourier", "interp1", "noise", "rand", "randn"};
+constexpr std::string_view kGridFunctions[] = {"mean", "integral", "argmax", "at"};
 
 template <class... Values>
 [[noreturn]] void fail(fmt::format_string<Values...> cause, Values&&... values) {
@@ -47,13 +47,13 @@ Scope::Scope(Graph& graph) : graph_(graph) {
   for (const Function& function : functions()) {
     if (function.is_operator) continue;
     add_function(std::string(function.name), function.arity,
-                 [name = function.name](const Exprs& a) { return call(name, a); });
+                 [name = function.name](const Quantities& a) { return call_on_quantities(name, a); });
   }
-  add_function("heaviside", 1, [](const Exprs& a) { return 0.5 * (call("sign", a) + 1); });
-  add_function("real", 1, [](const Exprs& a) { return a[0]; });
-  add_function("conj", 1, [](const Exprs& a) { return a[0]; });
-  add_function("imag", 1, [](const Exprs& a) { return a[0].number(0); });
-  add_function("angle", 1, [](const Exprs& a) { return call("atan2", {a[0].number(0), a[0]}); });
+  add_function("heaviside", 1, [](const Quantities& a) { return 0.5 * (call("sign", {real_for("heaviside", a[0])}) + 1); });
+  add_function("real", 1, [](const Quantities& a) { return a[0].re; });
+  add_function("imag", 1, [](const Quantities& a) { return a[0].im; });
+  add_function("conj", 1, [](const Quantities& a) { return conjugate(a[0]); });
+  add_function("angle", 1, [](const Quantities& a) { return call("atan2", {a[0].im, a[0].re}); });
 }
 
 void Scope::declare(const std::string& name, const std::string& key, Maker maker) {
@@ -81,13 +81,15 @@ std::vector<std::string> Scope::names() const {
   return usable;
 }
 
-Expr Scope::value_of(std::string_view name) {
+Quantity Scope::value_of(std::string_view name) {
   const auto found = names_.find(name);
   if (found == names_.end() || !found->second.maker) {
+    if (name == "i") return times_i(graph_.number(1));
+    if (name == "k" && has_wavenumber) return graph_.leaf(Op::kWavenumber);
     const std::optional<SuffixedName> parts = split_suffix(name);
     if (!parts || !has(parts->stem)) fail_unknown(name);
-    const Expr stem = value_of(parts->stem);
-    if (stem.needs_only(kRunConstant))
+    const Quantity stem = value_of(parts->stem);
+    if ((stem.needs() & ~kRunConstant) == 0)
       fail("unknown name '{}'; '{}' is constant and has no derivative", name, parts->stem);
     return derivative(stem, *parts);
   }
@@ -99,7 +101,7 @@ Expr Scope::value_of(std::string_view name) {
 }
 
 void Scope::fail_unknown(std::string_view name) const {
-  if (name == "i") fail("'i' makes the equation complex, and complex numbers are not supported yet");
+  if (name == "x") fail("there is no 'x' without a 'grid'");
   if (functions_.contains(name)) fail("'{0}' is a function: write {0}(..)", name);
   std::vector<std::string> known = names();
   if (const std::optional<SuffixedName> parts = split_suffix(name)) {
@@ -111,13 +113,15 @@ void Scope::fail_unknown(std::string_view name) const {
        nearest.empty() ? " Give it a value in 'parameters' or 'define'." : nearest);
 }
 
-Expr Scope::call_function(std::string_view name, const Exprs& arguments) const {
+Quantity Scope::call_function(std::string_view name, const Quantities& arguments) const {
   const std::optional<SuffixedName> parts = split_suffix(name);
   if (has(name) || (parts && has(parts->stem)))
     fail("'{0}' is not a function. For a product write {0}*(..)", name);
   const auto found = functions_.find(name);
   if (found == functions_.end()) {
-    if (std::ranges::count(kPlannedFunctions, name) > 0) fail("the function '{}' is not supported yet", name);
+    if (name == "interp1") fail("the function 'interp1' is not supported yet");
+    if (name == "fourier") fail("'fourier' needs the 'spectral' integrator");
+    if (!has_grid && std::ranges::count(kGridFunctions, name) > 0) fail("'{}' needs a 'grid'", name);
     if (name == "diff") fail("unknown function 'diff'. Write derivatives as u_x, u_xx or (u^2)_x");
     fail("unknown function '{}'.{}", name, suggestion(name, keys_of(functions_)));
   }
@@ -129,21 +133,24 @@ Expr Scope::call_function(std::string_view name, const Exprs& arguments) const {
   return form->second(arguments);
 }
 
-Expr Scope::derivative(Expr expr, const SuffixedName& suffix) {
-  if (suffix.x_order > kHighestDerivative) fail("derivatives may be of order {} at most", kHighestDerivative);
-  if (suffix.t_order > 0) {
-    if (suffix.t_order > 1) fail("second time derivatives, such as u_tt, are not supported yet");
-    if (expr.is(Op::kField)) {
-      expr = expr->graph->leaf(Op::kFieldRate);
-    } else if (expr.needs(kOnField) || contains_reduction(expr)) {
-      fail(
-          "a time derivative may be taken of the field or of a formula in x and t; expand this one by the "
-          "chain rule");
-    } else {
-      expr = differentiate(expr, Op::kTime);
-    }
-  }
-  return x_derivative(expr, suffix.x_order);
+Quantity Scope::derivative(const Quantity& quantity, const SuffixedName& suffix) const {
+  if (std::max(suffix.x_order, suffix.t_order) > kHighestDerivative) fail("derivatives may be of order {} at most", kHighestDerivative);
+  if (suffix.x_order > 0 && !has_grid) fail("a derivative by x needs a 'grid'");
+  return quantity.by_parts([&](Expr part) {
+    for (int n = 0; n < suffix.t_order; ++n) part = time_derivative(part);
+    return x_derivative(part, suffix.x_order);
+  });
+}
+
+Expr Scope::time_derivative(Expr expr) const {
+  if (contains(expr, [](Expr part) { return is_reduction(part->op) && part.needs(kOnField | kOnTime); }))
+    fail("take the time derivative inside the function of the grid, as in mean(u_t)");
+  if (expr.needs(kOnNoise)) fail("noise has no time derivative");
+  if (expr.needs(kOnRate))
+    fail("this time derivative is higher than the equations give. They may have u_t or u_tt; for more, add a field v with u_t = v");
+  return differentiate(expr, [&](Expr leaf) {
+    return leaf.is(Op::kField) ? field_rates[leaf->field] : leaf.number(leaf.is(Op::kTime) ? 1 : 0);
+  });
 }
 
 }  // namespace gpusolve

@@ -6,14 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "equation/expr.hpp"
+#include "equation/quantity.hpp"
 
 namespace gpusolve {
-
-// A fault in an expression whose place only the parser knows.
-struct ExpressionFault {
-  std::string cause;
-};
 
 // A name such as u_xxt, taken apart.
 struct SuffixedName {
@@ -24,8 +19,8 @@ std::optional<SuffixedName> split_suffix(std::string_view name);
 
 class Scope {
  public:
-  using Maker = std::function<Expr()>;
-  using Builder = std::function<Expr(const Exprs&)>;
+  using Maker = std::function<Quantity()>;
+  using Builder = std::function<Quantity(const Quantities&)>;
 
   explicit Scope(Graph& graph);
 
@@ -41,9 +36,15 @@ class Scope {
   std::vector<std::string> names() const;
 
   // These throw ExpressionFault.
-  Expr value_of(std::string_view name);
-  Expr call_function(std::string_view name, const Exprs& arguments) const;
-  static Expr derivative(Expr expr, const SuffixedName& suffix);
+  Quantity value_of(std::string_view name);
+  Quantity call_function(std::string_view name, const Quantities& arguments) const;
+  Quantity derivative(const Quantity& quantity, const SuffixedName& suffix) const;
+
+  bool has_grid = true;
+  bool has_wavenumber = false;
+  // The time derivative of each component of the state.
+  Exprs field_rates;
+  std::function<unsigned long long()> seed = [] { return 0; };
 
   // Brackets and definitions that are open at the moment, over all parsers.
   int nesting = 0;
@@ -52,10 +53,11 @@ class Scope {
   struct Name {
     std::string key;  // empty if reserved
     Maker maker;
-    std::optional<Expr> value;
+    std::optional<Quantity> value;
     bool in_making = false;
   };
 
+  Expr time_derivative(Expr expr) const;
   [[noreturn]] void fail_unknown(std::string_view name) const;
 
   Graph& graph_;

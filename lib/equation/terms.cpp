@@ -4,7 +4,7 @@
 #include <ranges>
 
 #include "equation/arithmetic.hpp"
-#include "equation/calculus.hpp"
+#include "equation/multiplier.hpp"
 
 namespace gpusolve {
 namespace {
@@ -37,9 +37,11 @@ class Collector {
       terms = product(expr[0], expr[1]);
     } else if (expr.is(Op::kDivide) && !expr[1].needs(variables_)) {
       for (const auto& [atom, coefficient] : (*this)(expr[0])) add_term(terms, atom, coefficient / expr[1]);
-    } else if (expr.is(Op::kDerivative) && has_uniform_coefficients((*this)(expr[0]))) {
-      for (const auto& [atom, coefficient] : (*this)(expr[0])) {
-        add_term(terms, x_derivative(atom, expr->n), coefficient);
+    } else if (is_operator(expr) && has_uniform_coefficients((*this)(under_operator(expr)))) {
+      for (const auto& [atom, coefficient] : (*this)(under_operator(expr))) {
+        const Expr image = applied_to(expr, atom);
+        const bool is_atom = image.needs(variables_);
+        add_term(terms, is_atom ? image : one_, is_atom ? coefficient : coefficient * image);
       }
     } else {
       terms[expr] = one_;
@@ -101,6 +103,6 @@ Expr sum_of(const Terms& terms, Graph& graph) {
   return sum;
 }
 
-bool is_linear_atom(Expr atom) { return (atom.is(Op::kDerivative) ? atom[0] : atom).is(Op::kField); }
+bool is_linear_atom(Expr atom) { return under_operator(atom).is(Op::kField); }
 
 }  // namespace gpusolve

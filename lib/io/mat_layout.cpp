@@ -44,7 +44,11 @@ std::size_t add_array(hid_t file, const Variable& variable) {
       variable.element == Element::kDouble   ? std::pair(H5T_NATIVE_DOUBLE, "double")
       : variable.element == Element::kSingle ? std::pair(H5T_NATIVE_FLOAT, "single")
                                              : std::pair(H5T_NATIVE_UINT16, "char");
-  const Id array(H5Dcreate2(file, variable.path.c_str(), type, space, H5P_DEFAULT, creation, H5P_DEFAULT));
+  const std::size_t size = size_of(variable.element);
+  const Id pair(H5Tcreate(H5T_COMPOUND, 2 * size));
+  checked(H5Tinsert(pair, "real", 0, type));
+  checked(H5Tinsert(pair, "imag", size, type));
+  const Id array(H5Dcreate2(file, variable.path.c_str(), variable.complex ? static_cast<hid_t>(pair) : type, space, H5P_DEFAULT, creation, H5P_DEFAULT));
   set_class(array, matlab_class);
   if (variable.element == Element::kChar) {
     constexpr int kUtf16 = 2;
@@ -56,7 +60,7 @@ std::size_t add_array(hid_t file, const Variable& variable) {
 }  // namespace
 
 double Variable::bytes() const {
-  auto bytes = static_cast<double>(size_of(element));
+  auto bytes = static_cast<double>(size_of(element) * (complex ? 2 : 1));
   for (const long long length : shape) bytes *= length;
   return bytes;
 }

@@ -19,6 +19,7 @@ struct Variable {
   std::string path;              // "runs/status" is a field of the struct `runs`
   std::vector<long long> shape;  // as Matlab shows it, with two lengths or more, none of them 0
   Element element = Element::kDouble;
+  bool complex = false;  // each value is then its real and its imaginary part
 
   double bytes() const;
 };

@@ -95,11 +95,17 @@ std::size_t Entry::choice(const Names& choices, const Names& planned) const {
       fmt::format("'{}' is not one of {}.{}", given, fmt::join(choices, ", "), suggestion(given, choices)));
 }
 
-Expr Entry::expression(Scope& scope, const Context& context) const {
+Quantity Entry::quantity(Scope& scope, const Context& context) const {
   if (bare().is_number()) return scope.graph().number(bare().get<double>());
   if (is_object() && find("file")) refuse("arrays from files are not supported yet");
   if (!bare().is_string()) refuse_type("a number, or an expression in quotes");
-  return parse_expression(text(), scope, context);
+  return parse_quantity(text(), scope, context);
+}
+
+Expr Entry::expression(Scope& scope, const Context& context) const {
+  const Quantity value = quantity(scope, context);
+  if (value.is_complex()) refuse("this must be real, and is complex");
+  return value.re;
 }
 
 double Entry::number(Scope& scope) const {

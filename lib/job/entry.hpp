@@ -44,6 +44,7 @@ class Entry {
   std::size_t choice(const Names& choices, const Names& planned = {}) const;
   Text text() const { return {path_, string()}; }
   // These take a number or an expression.
+  Quantity quantity(Scope& scope, const Context& context) const;
   Expr expression(Scope& scope, const Context& context) const;
   double number(Scope& scope) const;
   long long whole_number(Scope& scope, long long least, long long most) const;

@@ -2,19 +2,12 @@
 
 #include <algorithm>
 
-#include "equation/arithmetic.hpp"
+#include "equation/random_numbers.hpp"
 
 namespace gpusolve {
 namespace {
 
 constexpr long long kLargestSeed = 1LL << 53;
-
-// FNV-1a. A parameter's random values thus do not change when others are added or moved.
-unsigned stream_of(const std::string& name) {
-  unsigned hash = 2166136261U;
-  for (const char c : name) hash = (hash ^ c) * 16777619U;
-  return hash;
-}
 
 unsigned long long read_seed(const Entry& job, Scope& scope) {
   const std::optional<Entry> seed = job.find("seed");
@@ -25,14 +18,15 @@ unsigned long long read_seed(const Entry& job, Scope& scope) {
 
 ParameterReader::ParameterReader(Entry job, Scope& scope)
     : job_(std::move(job)), scope_(scope), names_(job_.keys_in("parameters")) {
+  scope.seed = [this] { return read_seed(job_, scope_); };
   for (const std::string& name : names_) {
     scope.declare(name, "parameters." + name, [this, name] { return read(name); });
   }
 }
 
-Expr ParameterReader::read(const std::string& name) {
+Quantity ParameterReader::read(const std::string& name) {
   const Entry entry = job_["parameters"][name];
-  if (!entry.is_object() && entry.size() == 1) return as_datum(entry.expression(scope_, kRunContext));
+  if (!entry.is_object() && entry.size() == 1) return entry.quantity(scope_, kRunContext).by_parts(as_datum);
   Series series = entry.is_object() && entry.find("uniform")
                       ? read_random_series(entry, scope_, read_seed(job_, scope_), stream_of(name))
                       : read_series(entry, scope_);
@@ -54,11 +48,12 @@ std::vector<Named> ParameterReader::read_all() {
   return all;
 }
 
-Sweep ParameterReader::sweep() const {
+Sweep ParameterReader::sweep() {
   std::vector<SweptParameter> ordered = swept_;
   std::ranges::sort(ordered, {},
                     [&](const SweptParameter& swept) { return std::ranges::find(names_, swept.name); });
-  return {std::move(ordered), job_.find("sweep"), names_};
+  const std::optional<Entry> repeats = job_.find("repeats");
+  return {std::move(ordered), job_.find("sweep"), names_, repeats ? repeats->whole_number(scope_, 1, kMostRuns) : 1};
 }
 
 void check_each_run(const Sweep& sweep, const Exprs& expressions,

@@ -8,7 +8,7 @@ namespace gpusolve {
 
 struct Named {
   std::string name;
-  Expr value;
+  Quantity value;
 };
 
 class ParameterReader {
@@ -22,10 +22,10 @@ class ParameterReader {
   Names unused() const;
   std::vector<Named> read_all();
   // After read_all().
-  Sweep sweep() const;
+  Sweep sweep();
 
  private:
-  Expr read(const std::string& name);
+  Quantity read(const std::string& name);
 
   Entry job_;
   Scope& scope_;
@@ -43,7 +43,7 @@ class RunValues {
   std::span<const double> operator()(long long run, double grid_index = 0) {
     if (run != run_) sweep_.values_of(run, swept_);
     run_ = run;
-    return evaluator_(swept_, grid_index);
+    return evaluator_(swept_, static_cast<double>(run), grid_index);
   }
 
  private:

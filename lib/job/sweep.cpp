@@ -35,7 +35,7 @@ std::vector<Names> read_groups(const Entry& grouping, const Names& all_names) {
 }  // namespace
 
 Sweep::Sweep(std::vector<SweptParameter> parameters, const std::optional<Entry>& grouping,
-             const Names& all_names)
+             const Names& all_names, long long repeats)
     : parameters_(std::move(parameters)), strides_(parameters_.size()) {
   if (grouping) {
     for (const Names& group : read_groups(*grouping, all_names)) add_axis(group);
@@ -46,6 +46,7 @@ Sweep::Sweep(std::vector<SweptParameter> parameters, const std::optional<Entry>&
   }
   for (const SweptParameter& parameter : parameters_)
     add_axis(parameter.series.is_random ? random : Names{parameter.name});
+  if (repeats > 1) add_length(repeats);
 }
 
 // Parameters that are not swept, or have an axis already, are passed over.
@@ -61,9 +62,12 @@ void Sweep::add_axis(const Names& names) {
     }
     strides_[n] = runs_;
   }
-  if (first == nullptr) return;
-  lengths_.push_back(static_cast<double>(first->series.count));
-  runs_ *= first->series.count;
+  if (first != nullptr) add_length(first->series.count);
+}
+
+void Sweep::add_length(long long length) {
+  lengths_.push_back(static_cast<double>(length));
+  runs_ *= length;
   if (runs_ > kMostRuns) {
     throw Refusal("parameters: {} values make more runs than the limit of {}", fmt::join(lengths_, " x "),
                   kMostRuns);
@@ -90,7 +94,7 @@ std::string Sweep::describe(long long run) const {
   for (const SweptParameter& parameter : parameters_) {
     parts.push_back(fmt::format("{} = {:g}", parameter.name, values[parameter.slot]));
   }
-  return parts.empty() ? "the run" : fmt::format("run {} ({})", run + 1, fmt::join(parts, ", "));
+  return parts.empty() ? fmt::format("run {}", run + 1) : fmt::format("run {} ({})", run + 1, fmt::join(parts, ", "));
 }
 
 }  // namespace gpusolve

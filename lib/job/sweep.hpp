@@ -18,7 +18,7 @@ class Sweep {
   Sweep() = default;
   // `parameters` are in the job's order. `grouping` is the job's "sweep"; it may name `all_names`, swept or
   // not.
-  Sweep(std::vector<SweptParameter> parameters, const std::optional<Entry>& grouping, const Names& all_names);
+  Sweep(std::vector<SweptParameter> parameters, const std::optional<Entry>& grouping, const Names& all_names, long long repeats);
 
   long long runs() const { return runs_; }
   // The lengths of the axes, at least two. The first varies fastest.
@@ -32,6 +32,7 @@ class Sweep {
 
  private:
   void add_axis(const Names& names);
+  void add_length(long long length);
 
   std::vector<SweptParameter> parameters_;
   std::vector<long long> strides_;  // of each parameter; 0 until it has an axis

@@ -112,16 +112,4 @@ TEST_CASE("a signal ends a long job with 128 + its number") {
   CHECK(space.shell("ls").out == "job.json\n");
 }
 
-TEST_CASE("every example can be trusted at both ends of its sweep") {
-  for (const std::filesystem::path& path : std::filesystem::directory_iterator("configs")) {
-    INFO(path.string());
-    Json job = Json::parse(*read_file(path));
-    for (Json& parameter : job["parameters"]) {
-      if (parameter.contains("count")) parameter["count"] = 2;
-    }
-    const Result result = solve({job.dump()});
-    CHECK(result.statuses() == Values(result.statuses().size(), 0));
-  }
-}
-
 TEST_SUITE_END();

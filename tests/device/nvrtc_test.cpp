@@ -12,7 +12,7 @@ using namespace gpusolve::testing;
 namespace {
 
 constexpr int kH100 = 90;
-constexpr Target kH100Target = {.is_gpu = true, .shared_bytes = 232448};
+constexpr Target kH100Target = {.is_gpu = true, .shared_bytes = 232448, .processors = 132};
 
 void check_compiles(const Job& job, bool may_spill) {
   const Problem problem = read_problem(job.document());
@@ -46,6 +46,11 @@ TEST_CASE("single precision, teams of several warps and every reduction compile"
                                     "measure.m=argmax(u) + at(u_t, 1) + mod(t, 2)"}),
                    true);
   }
+}
+
+TEST_CASE("teams of several blocks and chirp transforms compile") {
+  check_compiles(heat_job().with({"grid.points=30011", "equations=u_t = a*u_xx - u^3"}), true);
+  check_compiles(rod_job().with({"grid.points=30011", "equations=u_t = a*u_xx - u^3"}), true);
 }
 
 TEST_SUITE_END();

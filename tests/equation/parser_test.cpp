@@ -19,13 +19,14 @@ class Calculator {
     scope_.declare("u", "test", [this] { return graph_.leaf(Op::kField); });
   }
 
-  Expr parse(const std::string& text) { return parse_expression({"key", text}, scope_); }
+  Quantity parse_complex(const std::string& text) { return parse_quantity({"key", text}, scope_); }
+  Expr parse(const std::string& text) { return parse_complex(text).re; }
 
   // The field takes the value x too.
   double value(Expr expr, double x) {
     for (const Op leaf : {Op::kPosition, Op::kField})
       expr = substitute(expr, graph_.leaf(leaf), graph_.leaf(Op::kIndex));
-    return Evaluator({expr})({}, x)[0];
+    return Evaluator({expr})({}, 0, x)[0];
   }
 
   double operator()(const std::string& text, double x = 0) { return value(parse(text), x); }
@@ -77,6 +78,44 @@ TEST_CASE("operators and functions mean what they do in Matlab") {
     CHECK(Calculator()(item.first) == doctest::Approx(item.second).epsilon(1e-15));
   }
   CHECK(std::isnan(Calculator()("sqrt(-1)")));
+}
+
+TEST_CASE("functions of complex values are the standard library's") {
+  using Z = std::complex<double>;
+  const std::pair<const char*, Z (*)(Z)> cases[] = {
+      {"exp(#)", [](Z z) { return std::exp(z); }},
+      {"log(#)", [](Z z) { return std::log(z); }},
+      {"log10(#)", [](Z z) { return std::log10(z); }},
+      {"sqrt(#)", [](Z z) { return std::sqrt(z); }},
+      {"sin(#) + 2*cos(#)", [](Z z) { return std::sin(z) + 2.0 * std::cos(z); }},
+      {"sinh(#) + 2*cosh(#)", [](Z z) { return std::sinh(z) + 2.0 * std::cosh(z); }},
+      {"tan(#) + 2*tanh(#)", [](Z z) { return std::tan(z) + 2.0 * std::tanh(z); }},
+      {"sech(#) + tanh(999*#)", [](Z z) { return 1.0 / std::cosh(z) + std::tanh(999.0 * z); }},
+      {"asin(#) + 2*acos(#)", [](Z z) { return std::asin(z) + 2.0 * std::acos(z); }},
+      {"atan(#)", [](Z z) { return std::atan(z); }},
+      {"asinh(#) + 2*atanh(#)", [](Z z) { return std::asinh(z) + 2.0 * std::atanh(z); }},
+      {"#^3 + #^-2 + #^# + 2^#",
+       [](Z z) { return z * z * z + 1.0 / (z * z) + std::pow(z, z) + std::pow(2.0, z); }},
+      {"abs(#)^2 + abs(#)^3 + 1j*angle(#)",
+       [](Z z) { return Z(std::norm(z) + std::pow(std::abs(z), 3), std::arg(z)); }},
+      {"sign(#)/conj(#) + 1/(2i*#)", [](Z z) { return z / std::abs(z) / std::conj(z) + 1.0 / (2.0i * z); }},
+      {"ifelse(# == real(#), 0, floor(#))",
+       [](Z z) { return Z(std::floor(z.real()), std::floor(z.imag())); }}};
+  std::mt19937 random(5);
+  std::uniform_real_distribution<double> part(-2, 2);
+  for (int trial = 0; trial < 300; ++trial) {
+    const Z z(part(random), part(random));
+    std::string text = cases[trial % std::size(cases)].first;
+    for (std::size_t at = 0; (at = text.find('#')) != std::string::npos;)
+      text.replace(at, 1, fmt::format("(x + {}*i)", z.imag()));
+    INFO(text, " at ", z.real());
+    Calculator calculator;
+    const Quantity value = calculator.parse_complex(text);
+    const Z wanted = cases[trial % std::size(cases)].second(z);
+    CHECK(std::abs(Z(calculator.value(value.re, z.real()), calculator.value(value.im, z.real())) - wanted) <
+          1e-13 * (1 + std::abs(wanted)));
+  }
+  CHECK(!Calculator().parse_complex("(x + i)*conj(x + i)").is_complex());
 }
 
 TEST_CASE("a fault is named, with its column") {

@@ -20,7 +20,18 @@ Array read_array(hid_t dataset) {
   Array array = {{lengths.rbegin(), lengths.rend()},
                  Values(H5Sget_simple_extent_npoints(space)),
                  std::string(H5Tget_size(text_type), ' ')};
-  checked(H5Dread(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, array.values.data()));
+  const auto read_part = [&](const char* name, Values& part) {
+    const Id type(H5Tcreate(H5T_COMPOUND, sizeof(double)));
+    checked(H5Tinsert(type, name, 0, H5T_NATIVE_DOUBLE));
+    part.resize(array.values.size());
+    checked(H5Dread(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, part.data()));
+  };
+  if (H5Tget_class(Id(H5Dget_type(dataset))) == H5T_COMPOUND) {
+    read_part("real", array.values);
+    read_part("imag", array.imaginary);
+  } else {
+    checked(H5Dread(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, array.values.data()));
+  }
   checked(H5Aread(attribute, text_type, array.matlab_class.data()));
   return array;
 }
@@ -40,17 +51,17 @@ Result::Result(const std::filesystem::path& path) {
   checked(H5Lvisit(file, H5_INDEX_NAME, H5_ITER_NATIVE, visit, this));
 }
 
-double Result::error(const std::function<double(double, double, int)>& exact,
-                     const std::string& field) const {
+double Result::error(const Exact& exact, const std::string& field) const {
   const Array& u = (*this)[field];
-  const Array& x = (*this)["x"];
+  const Array& x = has("x") ? (*this)["x"] : Array{{1, 1}, {0}, ""};
   const Array& t = (*this)["t"];
   double largest = 0;
   for (int run = 0; run < u.shape[2]; ++run) {
     for (int frame = 0; frame < u.shape[1]; ++frame) {
       for (int point = 0; point < u.shape[0]; ++point) {
-        const double wanted = exact(x(point, run % x.shape[1]), t(frame, run % t.shape[1]), run);
-        largest = worse(largest, std::abs(u(point, frame, run) - wanted));
+        const std::complex<double> wanted =
+            exact(x(point, run % x.shape[1]), t(frame, run % t.shape[1]), run);
+        largest = worse(largest, std::abs(u.complex(point, frame, run) - wanted));
       }
     }
   }
@@ -63,9 +74,11 @@ std::vector<unsigned long long> Result::bits_of_run(int run) const {
     if (name == "x" || name == "t" || name == "t_samples" || name == "runs/number" ||
         name.starts_with("info/"))
       continue;
-    const std::size_t each = array.values.size() / statuses().size();
-    for (std::size_t n = 0; n < each; ++n)
-      bits.push_back(std::bit_cast<unsigned long long>(array.values[run * each + n]));
+    for (const Values* part : {&array.values, &array.imaginary}) {
+      const std::size_t each = part->size() / statuses().size();
+      for (std::size_t n = 0; n < each; ++n)
+        bits.push_back(std::bit_cast<unsigned long long>((*part)[run * each + n]));
+    }
   }
   return bits;
 }

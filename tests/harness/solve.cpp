@@ -37,6 +37,11 @@ Job rod_job() {
                           "integrator=crank-nicolson"});
 }
 
+Job decay_job() {
+  return heat_job().with({"grid=null", "boundary=null", "equations=u_t = -a*u", "initial.u=1",
+                          "integrator=rk4", "time.step=null"});
+}
+
 Result solve(const Job& job, const Tweaks& tweaks) {
   const Problem problem = read_problem(job.document());
   const Program program(problem);
@@ -54,6 +59,21 @@ Result solve(const Job& job, const Tweaks& tweaks) {
   run_sweep(campaign, file, timing, console);
   file.publish(false);
   return Result(folder.path() / "result.h5");
+}
+
+double order_in_time(const Job& job, double step, const Exact& exact, const std::string& field) {
+  const auto error = [&](double h) {
+    return solve(job.with({fmt::format("time.step={}", h)})).error(exact, field);
+  };
+  return order_of(error(step), error(step / 2));
+}
+
+double order_in_space(const Job& job, int cells, bool periodic, const Exact& exact,
+                      const std::string& field) {
+  const auto error = [&](int n) {
+    return solve(job.with({fmt::format("grid.points={}", periodic ? n : n + 1)})).error(exact, field);
+  };
+  return order_of(error(cells), error(2 * cells));
 }
 
 std::string refusal_of(const std::function<void()>& work) {

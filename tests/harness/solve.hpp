@@ -29,6 +29,7 @@ struct doctest::StringMaker<std::vector<T>> {
 namespace gpusolve::testing {
 
 using std::numbers::pi;
+using namespace std::complex_literals;
 
 // "cpu" or "gpu"
 std::string& device_name();
@@ -47,6 +48,9 @@ Job heat_job();
 // The same between two walls at 0 and pi.
 Job rod_job();
 
+// u_t = -a u with no grid, from 1, in chosen steps.
+Job decay_job();
+
 // Ways to run a job that must not change its result.
 struct Tweaks {
   std::function<Plan(const Program&, Plan)> plan = nullptr;
@@ -61,5 +65,11 @@ std::string refusal_of(const Job& job);
 
 // From the errors at two sizes of step or cell, of which the second is half the first.
 inline double order_of(double coarse, double fine) { return std::log2(coarse / fine); }
+
+// From the errors with this step and with half of it.
+double order_in_time(const Job& job, double step, const Exact& exact, const std::string& field = "u");
+// From the errors with this many cells and with twice as many.
+double order_in_space(const Job& job, int cells, bool periodic, const Exact& exact,
+                      const std::string& field = "u");
 
 }  // namespace gpusolve::testing

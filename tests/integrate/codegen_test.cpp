@@ -11,12 +11,12 @@ namespace {
 // The symbol at k = 2, and the orders of the derivatives that the nonlinear terms are under.
 std::pair<Values, std::vector<int>> split_of(const std::string& equation) {
   const Problem problem = read_problem(heat_job().with({"equations=" + equation}).document());
-  const SpectralSplit split = split_for_spectral(problem.rate);
+  const SpectralSplit split = split_for_spectral({problem.components[0].rate});
   std::pair<Values, std::vector<int>> found;
-  for (const Expr part : {split.real_symbol, split.imaginary_symbol}) {
+  for (const Expr part : {split.blocks[0].entries[0].re, split.blocks[0].entries[0].im}) {
     found.first.push_back(*substitute(part, problem.graph->leaf(Op::kWavenumber), part.number(2)).known());
   }
-  for (const auto& group : split.nonlinear) found.second.push_back(group.first);
+  for (const auto& group : split.nonlinear[0]) found.second.push_back(group.first->n);
   return found;
 }
 
@@ -41,6 +41,24 @@ TEST_CASE("the linear part is found in any arrangement") {
 TEST_CASE("a power of the field times its slope is taken as a derivative") {
   CHECK(split_of("u_t = -u*u_x - a*u_x*u^2 + (u^4)_x").second == std::vector{1});
   CHECK(split_of("u_t = u*u_x^2 + u*u_xx + x*u*u_x").second == std::vector{0});
+}
+
+TEST_CASE("only coupled fields share a block, and a complex field's is half the size") {
+  const auto blocks_of = [](const Names& settings) {
+    const Problem problem = read_problem(heat_job().with(settings).document());
+    Exprs rates;
+    for (const Component& component : problem.components) rates.push_back(component.rate);
+    Names found;
+    for (const LinearBlock& block : split_for_spectral(rates).blocks)
+      found.push_back(fmt::format("{}{}", block.members, block.is_paired() ? " paired" : ""));
+    return found;
+  };
+  CHECK(blocks_of({R"(equations=["u_t = u_xx - u*v^2", "v_t = u*v^2 - v"])", "initial.v=0"}) ==
+        Names{"[0]", "[1]"});
+  CHECK(blocks_of({"equations=u_tt = u_xx", "initial.u_t=0"}) == Names{"[0, 1]"});
+  CHECK(blocks_of({"equations=i*u_t = (a - i)*u + (1 + 2i)*u_xx + i*a*u_xxx - u_xxxx"}) ==
+        Names{"[0, 1] paired"});
+  CHECK(blocks_of({"equations=u_t = i*u_xx + conj(u)"}) == Names{"[0, 1]"});
 }
 
 TEST_CASE("values are data, so other values need no new compile") {

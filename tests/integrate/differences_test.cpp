@@ -7,17 +7,8 @@ using namespace gpusolve::testing;
 
 namespace {
 
-using Exact = std::function<double(double, double, int)>;
-
-double order_in_space(const Job& job, int cells, bool periodic, const Exact& exact) {
-  const auto error = [&](int n) {
-    return solve(job.with({fmt::format("grid.points={}", periodic ? n : n + 1)})).error(exact);
-  };
-  return order_of(error(cells), error(2 * cells));
-}
-
 // By the differences between three steps, since the grid's error does not go away.
-double order_in_time(const Job& job, double step) {
+double order_by_differences(const Job& job, double step) {
   const auto field = [&](double h) { return solve(job.with({fmt::format("time.step={}", h)}))["u"].values; };
   return order_of(distance(field(step), field(step / 2)), distance(field(step / 2), field(step / 4)));
 }
@@ -69,7 +60,7 @@ TEST_CASE("on a ring of any size, a wave does just what the scheme says") {
 }
 
 TEST_CASE("between walls, a steady line stays and a wave decays as the scheme says") {
-  for (const int points : {8, 50, 256, kMostDifferencePoints}) {
+  for (const int points : {8, 50, 256, 16384}) {
     INFO(points);
     const Result result = solve(rod_job().with({fmt::format("grid.points={}", points), "boundary.right=u = x",
                                                 "initial.u=x + sin(x)", "time.step=0.01"}));
@@ -94,21 +85,22 @@ TEST_CASE("both schemes have order two in space") {
 
 TEST_CASE("RK4 has order four in time, and Crank-Nicolson order two") {
   const Job job = forced_job().with({"grid.points=21"});
-  CHECK(order_in_time(job.with({"integrator=rk4"}), 0.004) == doctest::Approx(4).epsilon(0.04));
-  CHECK(order_in_time(job, 0.02) == doctest::Approx(2).epsilon(0.02));
+  CHECK(order_by_differences(job.with({"integrator=rk4"}), 0.004) == doctest::Approx(4).epsilon(0.04));
+  CHECK(order_by_differences(job, 0.02) == doctest::Approx(2).epsilon(0.02));
   const Job ring = heat_job().with({"equations=u_t = -u*u_x + a*u_xx", "grid.points=20"});
-  CHECK(order_in_time(ring.with({"integrator=rk4"}), 0.02) == doctest::Approx(4).epsilon(0.04));
-  CHECK(order_in_time(ring.with({"integrator=crank-nicolson"}), 0.02) == doctest::Approx(2).epsilon(0.02));
+  CHECK(order_by_differences(ring.with({"integrator=rk4"}), 0.02) == doctest::Approx(4).epsilon(0.04));
+  CHECK(order_by_differences(ring.with({"integrator=crank-nicolson"}), 0.02) ==
+        doctest::Approx(2).epsilon(0.02));
   const Job linear = rod_job().with(
       {"boundary.left=u = sin(3*t)^3", "equations=u_t = a*u_xx + x*t*(pi - x)", "grid.points=21"});
-  CHECK(order_in_time(linear, 0.02) == doctest::Approx(2).epsilon(0.02));
+  CHECK(order_by_differences(linear, 0.02) == doctest::Approx(2).epsilon(0.02));
 }
 
 TEST_CASE("Newton's method solves a stiff fourth-order equation, and flux form keeps its mass") {
   const Job job =
       heat_job().with({"integrator=crank-nicolson", "equations=u_t = -((1 + u^2)*u_xxx)_x/50 + (u^3 - u)_xx",
                        "grid.points=60", "initial.u=0.1 + sin(x)/2", "measure.mass=mean(u)"});
-  CHECK(order_in_time(job, 0.01) == doctest::Approx(2).epsilon(0.03));
+  CHECK(order_by_differences(job, 0.01) == doctest::Approx(2).epsilon(0.03));
   CHECK(solve(job)["mass"](0) == doctest::Approx(0.1).epsilon(1e-13));
 }
 

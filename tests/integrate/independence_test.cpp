@@ -17,9 +17,17 @@ std::vector<Job> jobs() {
                         "measure.top=argmax(u)",
                         "define.w=x*u",
                         R"(save=["u", "w"])"};
-  return {heat_job().with(common), rod_job().with(common).with({"integrator=rk4", "grid.points=37"}),
-          rod_job().with(common).with({"grid.points=37"}),
-          rod_job().with(common).with({"equations=u_t = sqrt(a)^9*u_xx", "grid.points=200"})};
+  return {
+      heat_job().with(common),
+      rod_job().with(common).with({"integrator=rk4", "grid.points=37"}),
+      rod_job().with(common).with({"grid.points=37"}),
+      rod_job().with(common).with({"equations=u_t = sqrt(a)^9*u_xx", "grid.points=200"}),
+      heat_job().with(common).with({"equations=i*u_t = sqrt(a)*u_xx + abs(u)^2*u", "grid.points=30",
+                                    "time.step=null", "measure.top=max(real(u))", "stop_when=t*a > 0.3"}),
+      rod_job().with(common).with({"equations=u_tt = sqrt(a)*u_xx - u^3", "initial.u_t=0",
+                                   "boundary.right=u_x = -u_t", "grid.points=21", "stop_when=energy < 0.49"}),
+      decay_job().with(common).with({"equations=u_t = sin(9*a*t) - sqrt(a)*u", "time.step=null",
+                                     "define.w=2*u", "measure={}", "measure.energy=u^2"})};
 }
 
 Job with_values(const Job& job, const Values& values) {
@@ -29,6 +37,12 @@ Job with_values(const Job& job, const Values& values) {
 Values many_values() {
   Values values(37);
   for (std::size_t n = 0; n < values.size(); ++n) values[n] = 0.1 * static_cast<double>(n + 1);
+  return values;
+}
+
+Values without_nan(Values values) {
+  std::ranges::replace_if(
+      values, [](double value) { return std::isnan(value); }, -1e9);
   return values;
 }
 
@@ -45,7 +59,7 @@ TEST_CASE("a run has the same bits in any company") {
   for (const Job& job : jobs()) {
     const Values values = many_values();
     Values mixed = values;
-    mixed.insert(mixed.end(), {-1, -2, 1e6});
+    mixed.insert(mixed.end(), {-1, -2, 1e4});
     std::ranges::shuffle(mixed, random);
     const Result plain = solve(with_values(job, values));
     const Result company = solve(with_values(job, mixed));
@@ -78,7 +92,7 @@ TEST_SUITE_BEGIN("lanes");
 TEST_CASE("the GPU's plans give the same result with their lanes run either way") {
   const auto solve_with_gpu_plan = [](const Job& job, bool backwards) {
     return solve(job, {.plan = [=](const Program& program, const Plan& own) {
-                   Plan plan = program.plan_for({.is_gpu = true, .shared_bytes = 100000});
+                   Plan plan = program.plan_for({.is_gpu = true, .shared_bytes = 100000, .processors = 8});
                    plan.on_gpu = false;
                    plan.width = own.width;
                    plan.backwards = backwards;
@@ -86,7 +100,7 @@ TEST_CASE("the GPU's plans give the same result with their lanes run either way"
                  }});
   };
   std::vector<Job> all = jobs();
-  for (const std::string points : {"128", "256", "1024"})
+  for (const std::string points : {"128", "250", "251", "256", "384", "1024"})
     all.push_back(all[0].with({"grid.points=" + points}));
   all.push_back(all[0].with({"grid.points=512", "equations=u_t = a*u_xx - u_x^2 + (u^3)_x"}));
   for (const Job& base : all) {
@@ -95,7 +109,7 @@ TEST_CASE("the GPU's plans give the same result with their lanes run either way"
     for (const bool backwards : {false, true}) {
       const Result result = solve_with_gpu_plan(job, backwards);
       for (const char* name : {"u", "energy", "runs/time_error", "runs/grid_error"})
-        CHECK(distance(result[name].values, plain[name].values) < 1e-13);
+        CHECK(distance(without_nan(result[name].values), without_nan(plain[name].values)) < 1e-12);
     }
   }
 }

@@ -31,7 +31,7 @@ TEST_CASE("keys and names are checked") {
                                 {{"measure.my-energy=1"}, "cannot be a name in Matlab"},
                                 {{"measure.e=u^2"}, "measure.e: a measure is one number"},
                                 {{"define.p=q", "define.q=2*p"}, "'p' is defined in terms of itself"},
-                                {{"save=v"}, "neither the field nor"},
+                                {{"save=v"}, "neither a field nor"},
                                 {{"parameters.aa=1"}, "nothing in the job uses 'aa'"},
                             });
 }
@@ -77,50 +77,90 @@ TEST_CASE("times and grids are checked in every run") {
 }
 
 TEST_CASE("equations and their conditions are checked") {
-  check_refused(rod_job(),
+  check_refused(
+      rod_job(),
+      {
+          {{"equations=u_t + u_xx"}, "needs '='"},
+          {{"equations=u_t^2 = u_xx"}, "linear in u_t"},
+          {{"equations=u_t + sign(u_t) = u_xx"}, "linear in u_t"},
+          {{"equations=u_t = v_xx"}, "unknown name 'v_xx'"},
+          {{"equations=v_t = v_xx"}, "boundary.left, column 1: unknown name 'u'"},
+          {{"boundary.right=null"}, "needs one condition on each side"},
+          {{"equations=u_t = -u_x"}, "needs one condition, on the side where it flows in"},
+          {{"boundary.left=u^2 = 1"}, "boundary.left: a condition must be linear"},
+          {{"boundary.left=u = mean(x)"}, "cannot range over the grid"},
+          {{"boundary=null"}, "boundary: this key is missing"},
+          {{"integrator=spectral"}, "needs periodic ends"},
+          {{"boundary=periodic", "equations=u_t = (u_xxx^2)_xx"}, "up to the fourth"},
+          {{"measure.m=at(u, x)"}, "one position"},
+          {{"boundary.left=u_x^2 = 1"}, "linear in the derivatives"},
+          {{"boundary.left=u_xx = 0"}, "must be of lower order"},
+          {{"boundary.left=x = 0"}, "must be on one field"},
+          {{"equations=u_t = -u_xxxx"},
+           "needs two conditions on each side, and has 1 on the left and 1 on the right"},
+          {{"equations=u_t = u_xxx", R"(boundary.left=["u = 0", "2*u = 1"])"},
+           "left(2): the value of 'u' is given twice"},
+          {{"equations=u_t = u_xxx", R"(boundary.left=["u_x = 0", "2*u_x = 1"])"}, "repeat or contradict"},
+          {{R"(equations=["u_t = v_x", "v_t = u_x"])", "boundary.left=null"},
+           "need 2 conditions, and there are 1"},
+          {{"equations=u_t - u_xxt = u_x", "boundary=periodic"}, "needs the 'spectral' integrator"},
+          {{"equations=u_t = fourier(2, u)"}, "needs the 'spectral' integrator"},
+          {{R"(integrator={"type": "rk4", "order": 3})"}, "integrator.order: expected 2 or 4"},
+      });
+}
+
+TEST_CASE("systems, complex values and multipliers are checked") {
+  check_refused(
+      heat_job(),
+      {
+          {{"equations=u_t = v_t", "initial.v=0"}, "each field needs one equation, and there is 1 for u, v"},
+          {{R"(equations=["u_t + v_t = 1", "2*u_t + 2*v_t = u"])"},
+           "equations(1): the equations do not determine u_t"},
+          {{"equations=u_tt = u_xx"}, "initial.u_t: this key is missing"},
+          {{"initial.u_t=0"}, "initial.u_t: unknown key"},
+          {{"equations=u_ttt = u"}, "higher than the equations give"},
+          {{"equations=u_t = x*u_xxt + u"}, "coefficients must be constant"},
+          {{"equations=u_t = i*u", "measure.m=max(u)"}, "measure.m, column 1: max takes real values"},
+          {{"equations=u_t = i*u*(u > 0)"}, "column 14: a comparison takes real values"},
+          {{"time.stop=1 + i"}, "time.stop: this must be real"},
+          {{"equations=u_t = k*u"}, "give it a value in 'parameters'"},
+          {{"equations=u_t = fourier(x*k, u)"}, "k and parameters only"},
+          {{"equations=u_t = fourier(1/k^2, u)"}, "not finite at k = 0"},
+          {{"equations=u_t = fourier(k, u)", "parameters.k=1"}, "rename the job's own 'k'"},
+          {{R"(integrator={"type": "spectral", "dealias": 1.5})"}, "share of modes kept"},
+      });
+}
+
+TEST_CASE("steps, noise, stopping and ODEs are checked") {
+  check_refused(heat_job(),
                 {
-                    {{"equations=u_t + u_xx"}, "needs '='"},
-                    {{"equations=u_t^2 = u_xx"}, "linear in u_t"},
-                    {{"equations=u_t + sign(u_t) = u_xx"}, "linear in u_t"},
-                    {{"equations=u_t = v_xx"}, "unknown name 'v_xx'"},
-                    {{"equations=v_t = v_xx"}, "boundary.left, column 1: unknown name 'u'"},
-                    {{"boundary.right=null"}, "needs one condition on each side"},
-                    {{"equations=u_t = -u_x"}, "needs one condition, on the side where it flows in"},
-                    {{"boundary.left=u^2 = 1"}, "boundary.left: a condition must be linear"},
-                    {{"boundary.left=u = mean(x)"}, "cannot range over the grid"},
-                    {{"boundary=null"}, "boundary: this key is missing"},
-                    {{"integrator=spectral"}, "needs periodic ends"},
-                    {{"boundary=periodic", "equations=u_t = (u_xxx^2)_xx"}, "up to the fourth"},
-                    {{"measure.m=at(u, x)"}, "one position"},
+                    {{"time.tolerance=0"}, "time.tolerance: must be between 0 and 1"},
+                    {{"equations=u_t = noise()", "time.step=null"}, "noise() needs a fixed 'step'"},
+                    {{"equations=u_t = noise()^2"}, "noise() may only be added"},
+                    {{"equations=u_t = randn()"}, "a force that changes in time is noise()"},
+                    {{"initial.u=noise()"}, "noise() belongs in the equations"},
+                    {{"initial.u=rand(64)"}, "nothing in its brackets"},
+                    {{"seed=rand()", "initial.u=rand()"}, "seed, column 1"},
+                    {{"repeats=0"}, "repeats: expected a whole number"},
+                    {{"stop_when=u > 1"}, "stop_when: the condition varies with x"},
+                    {{"grid=null"}, "'spectral' needs a 'grid'"},
                 });
+  check_refused(decay_job(), {
+                                 {{"equations=u_t = u_xx"}, "a derivative by x needs a 'grid'"},
+                                 {{"initial.u=x"}, "there is no 'x' without a 'grid'"},
+                                 {{"measure.m=mean(u)"}, "'mean' needs a 'grid'"},
+                             });
 }
 
 TEST_CASE("what is not built is refused by name") {
-  const Cases cases = {{{R"(equations=["u_t = v", "v_t = u"])"}, "several equations"},
-                       {{"equations=i*u_t = u_xx"}, "complex"},
-                       {{"initial.u=2i"}, "complex"},
-                       {{"equations=u_tt = u_xx"}, "u_tt"},
-                       {{"equations=u_t - u_xxt = u_x"}, "u_xxt"},
-                       {{"equations=0 = u_xx"}, "without a time derivative"},
-                       {{"equations=u_t = fourier(1, u)"}, "fourier"},
-                       {{"equations=u_t = noise()"}, "noise"},
-                       {{"initial.u=rand()"}, "rand"},
+  const Cases cases = {{{"equations=0 = u_xx"}, "without a time derivative"},
                        {{R"(initial.u={"file": "u.mat"})"}, "files"},
                        {{R"(parameters.a={"file": "a.mat"})"}, "files"},
                        {{"data={}"}, "data"},
-                       {{"stop_when=t > 1"}, "stop_when"},
-                       {{"repeats=2"}, "repeats"},
-                       {{"time.tolerance=1e-6"}, "tolerance"},
-                       {{"time.step=null"}, "tolerance"},
-                       {{"grid=null"}, "ODEs"},
+                       {{"initial.u=interp1(1, 2, x)"}, "interp1"},
                        {{"grid.y=[0, 1]"}, "grid.y"},
                        {{"grid.x=[0, 1, 3]"}, "uneven"},
-                       {{"grid.points=100"}, "power of two"},
-                       {{"task=fft"}, "fft"},
-                       {{R"(integrator={"type": "spectral", "dealias": "2/3"})"}, "dealias"},
-                       {{R"(integrator={"type": "spectral", "scheme": "split-step"})"}, "split-step"},
-                       {{R"(integrator={"type": "rk4", "order": 4})"}, "order"},
-                       {{"integrator=rk4", R"(boundary={"left": "u_x = 0", "right": "u = 0"})"}, "Neumann"}};
+                       {{"task=fft"}, "fft"}};
   check_refused(heat_job(), cases);
   for (const auto& item : cases) CHECK_CONTAINS(refusal_of(heat_job().with(item.first)), "not supported yet");
 }

@@ -13,38 +13,35 @@ Job burgers_job() {
 
 double burgers(double x, double t, int /*run*/) { return std::sin(x) / (2 * std::exp(t / 2) + std::cos(x)); }
 
-// Each run halves the step of the one before.
-double order_in_time(const Job& job, double step, const std::function<double(double, double, int)>& exact) {
-  const auto error = [&](double h) { return solve(job.with({fmt::format("time.step={}", h)})).error(exact); };
-  return order_of(error(step), error(step / 2));
-}
-
 }  // namespace
 
 TEST_SUITE_BEGIN("spectral");
 
-TEST_CASE("a linear equation is exact at every size, up to the Nyquist mode") {
-  for (int points = 8; points <= kMostSpectralPoints; points *= 2) {
+TEST_CASE("a linear equation is exact at every kind of size, up to the highest mode") {
+  for (const int points : {8,   9,   10,  11,  12,  14,  18,  22,   30,   32,   70,   96,    100,  128,
+                           210, 243, 250, 251, 384, 500, 686, 1000, 1002, 2048, 8192, 20000, 30011}) {
     INFO(points);
     const int top = points / 2;
+    const int middle = top / 2;
     const Result result = solve(heat_job().with(
         {fmt::format("grid.points={}", points), "equations=u_t = a*u_xx/n^2 - u_x/n + 0.1*u",
          fmt::format(R"(parameters={{"a": 0.5, "n": {}}})", top), "time.step=0.25", "time.frames=3",
-         "initial.u=1 + sin(x) + cos(n*x/2 + 1) + sin((n - 1)*x) + cos(n*x)"}));
+         "initial.u=1 + sin(x) + cos(floor(n/2)*x + 1) + sin((n - 1)*x) + cos(n*x)"}));
     const auto exact = [&](double x, double t, int /*run*/) {
       const auto wave = [&](double k, double phase) {
-        return std::exp(-0.5 * t * k * k / top / top) * std::sin(k * (x - t / top) + phase);
+        // An even grid cannot move its shortest wave.
+        return std::exp(-0.5 * t * k * k / top / top) *
+               std::sin(k * (2 * k == points ? x : x - t / top) + phase);
       };
-      // The grid cannot move its shortest wave.
-      return std::exp(0.1 * t) * (1 + wave(1, 0) + wave(top / 2.0, 1 + pi / 2) + wave(top - 1, 0) +
-                                  std::exp(-0.5 * t) * std::cos(top * x));
+      return std::exp(0.1 * t) *
+             (1 + wave(1, 0) + wave(middle, 1 + pi / 2) + wave(top - 1, 0) + wave(top, pi / 2));
     };
     CHECK(result.error(exact) < 2e-15 * points + 1e-14);
   }
 }
 
 TEST_CASE("Burgers' equation is solved to round-off on small and large grids") {
-  for (const int points : {128, 256, 512, 2048, kMostSpectralPoints}) {
+  for (const int points : {96, 101, 128, 250, 256, 512, 1000, 2048, 8192, 65536}) {
     INFO(points);
     const Result result = solve(burgers_job().with({fmt::format("grid.points={}", points)}));
     CHECK(result.error(burgers) < 1e-11);
@@ -84,7 +81,7 @@ TEST_CASE("forcing alone and a reduction are right") {
 }
 
 TEST_CASE("single precision is close, and does not drift") {
-  for (const std::string points : {"64", "128", "256"}) {
+  for (const std::string points : {"64", "75", "128", "256"}) {
     const Result result = solve(burgers_job().with({"precision=single", "grid.points=" + points}));
     CHECK(result["u"].matlab_class == "single");
     CHECK(result.error(burgers) < 1e-5);
@@ -92,6 +89,14 @@ TEST_CASE("single precision is close, and does not drift") {
   const Result wave = solve(
       heat_job().with({"precision=single", "equations=u_t = -u_x", "time.stop=100", "time.step=0.001"}));
   CHECK(wave.error([](double x, double t, int /*run*/) { return std::sin(x - t); }) < 1e-4);
+}
+
+TEST_CASE("dealiasing holds the other modes at zero") {
+  // Mode 4 makes mode 8, which is the first that 2/3 of 24 points leaves out.
+  const Job job =
+      heat_job().with({"grid.points=24", R"(integrator={"type": "spectral", "dealias": "2/3"})",
+                       "equations=u_t = cos(4*x)^2", "initial.u=sin(7*x) + sin(8*x) + cos(12*x)"});
+  CHECK(solve(job).error([](double x, double t, int /*run*/) { return std::sin(7 * x) + t / 2; }) < 1e-12);
 }
 
 TEST_SUITE_END();

@@ -56,11 +56,31 @@ TEST_CASE("a fast start is judged, and a slight misfit with the walls is forgive
         Values{0});
 }
 
+TEST_CASE("a start from nothing, or against a wall's slope, is no inaccuracy and does not ring") {
+  for (const std::string initial : {"0", "1"}) {
+    const Result result =
+        solve(rod_job().with({"initial.u=" + initial, "boundary.left=u_x = -1", "boundary.right=u_x = 0",
+                              "grid.points=201", "time.step=0.02", "measure.surface=at(u, 0) - " + initial}));
+    CHECK(result.statuses() == Values{0});
+    CHECK(result["surface"](0) == doctest::Approx(std::sqrt(2 / pi)).epsilon(2e-4));
+  }
+  const Job chain = decay_job().with({R"(equations=["u_t = -u", "v_t = u - v", "w_t = v - w", "z_t = w"])",
+                                      R"(initial={"u": 1, "v": 0, "w": 0, "z": 0})",
+                                      "integrator=crank-nicolson", "time.stop=10", "time.step=0.05"});
+  CHECK(solve(chain).statuses() == Values{0});
+}
+
+TEST_CASE("an oscillation that ends at zero is no inaccuracy") {
+  CHECK(solve(decay_job().with({"equations=u_tt = -u", "initial.u_t=0", "time.stop=pi", "time.step=0.1"}))
+            .statuses() == Values{0});
+}
+
 TEST_CASE("the time error is that of one step") {
   const Result result =
       solve(heat_job().with({"integrator=crank-nicolson", "equations=u_t = -u", "time.step=0.1"}));
-  // Two half steps have a quarter of the error h^3/12.
-  CHECK(result["runs/time_error"](0) == doctest::Approx(0.75e-3 / 12).epsilon(0.01).scale(0));
+  // Two half steps have a quarter of the error h^3/12, against the size before the step.
+  CHECK(result["runs/time_error"](0) ==
+        doctest::Approx(0.75e-3 / 12 * std::exp(-0.1)).epsilon(0.01).scale(0));
 }
 
 TEST_CASE("a grid that is too coarse is inaccurate") {

@@ -20,4 +20,14 @@ TEST_CASE("Octave loads a result, with its shapes, values and job") {
   CHECK(ending.error.find("warning") == std::string::npos);
 }
 
+TEST_CASE("Octave loads complex fields and the final state") {
+  const Workspace space(heat_job().with(
+      {"equations=i*u_t = a*u_xx", "parameters.a=[1, 2]", "stop_when=a*t > 1.501", "precision=single"}));
+  REQUIRE(space.shell("$G job.json").code == 0);
+  space.write("look.m", R"(r = load('job.h5');
+    disp(mat2str(size(r.final.u)));
+    disp(max(max(abs(r.final.u - sin(r.x) * exp(1i * [1, 1.504])))) < 1e-4);)");
+  CHECK(space.shell("octave-cli --norc --no-history look.m").out == "[64 2]\n1\n");
+}
+
 TEST_SUITE_END();

@@ -18,7 +18,7 @@ Table table_of(const std::string& parameters, const Names& more = {}) {
   const Problem problem = read_problem(heat_job().with({"parameters=" + parameters}).with(more).document());
   Table table = {{}, problem.sweep.shape()};
   for (const Named& parameter : problem.parameters) {
-    RunValues value_of(problem.sweep, {parameter.value});
+    RunValues value_of(problem.sweep, {parameter.value.re});
     for (long long run = 0; run < problem.sweep.runs(); ++run)
       table.columns[parameter.name].push_back(value_of(run)[0]);
   }

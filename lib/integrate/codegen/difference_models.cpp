@@ -1,75 +1,79 @@
 // The models of integrate/rk4.hpp and integrate/crank_nicolson.hpp.
-#include <limits>
 #include <set>
 
-#include "equation/arithmetic.hpp"
 #include "equation/calculus.hpp"
 #include "equation/rewrite.hpp"
 #include "equation/terms.hpp"
 #include "integrate/codegen/function_writer.hpp"
+#include "integrate/codegen/jacobian.hpp"
 #include "integrate/codegen/model.hpp"
-#include "integrate/codegen/stencils.hpp"
 #include "support/errors.hpp"
 
 namespace gpusolve {
 namespace {
 
 constexpr int kHighestOrder = 4;
-constexpr int kWidestBand = 2;
-constexpr int kWidestObserved = 4;
+constexpr int kWidestRadius = 8;
 constexpr std::size_t kMostWeightedCoefficients = 4;
-constexpr std::size_t kLongestShortRate = 40;
 
-int checked_radius(Expr lowered, int most, std::string_view key) {
-  const int radius = stencil_radius(lowered);
-  if (radius > most)
-    throw Refusal("{}: these derivatives reach {} points to a side, and the limit is {}", key, radius, most);
-  return std::max(radius, 1);
-}
-
-Expr lowered(Expr expr, const Grid& grid, std::string_view key) {
-  if (contains(expr,
-               [](Expr part) { return part.is(Op::kDerivative) && order_in_x(part) > kHighestOrder; })) {
-    throw Refusal("{}: 'crank-nicolson' and 'rk4' take derivatives up to the fourth; 'spectral' takes more",
-                  key);
+Expr checked(Expr expr, std::string_view key) {
+  for (const Expr part : nodes_of({expr})) {
+    if (part.is(Op::kMultiplier))
+      throw Refusal("{}: a mixed derivative, such as u_xxt beside u_t, needs the 'spectral' integrator", key);
+    if (part.is(Op::kDerivative) && order_in_x(part) > kHighestOrder)
+      throw Refusal("{}: 'crank-nicolson' and 'rk4' take derivatives up to the fourth; 'spectral' takes more",
+                    key);
   }
-  return with_stencils(expr, grid);
+  return expr;
 }
 
-std::string head(const Problem& problem, int radius, int ghost_degree) {
-  return fmt::format(
-      "constexpr int kRadius = {}, kGhostDegree = {};\nconstexpr End kLeftEnd = End({}), kRightEnd = "
-      "End({});\n",
-      radius, ghost_degree, static_cast<int>(problem.walls[0].kind), static_cast<int>(problem.walls[1].kind));
-}
+// Collects what one kernel reads of the fields.
+class Window {
+ public:
+  explicit Window(const Problem& problem) : problem_(problem) {}
 
-// An open end is stable with a straight line past it. A fixed end needs nothing there, unless a reduction
-// looks.
-int ghost_degree(const Problem& problem, Expr rate) {
-  if (std::ranges::count(problem.walls, gs::End::kOpen, &Wall::kind) > 0) return 1;
-  return contains(rate, [](Expr part) { return is_reduction(part->op) && stencil_radius(part) > 0; }) ? 3 : 0;
-}
-
-// `inside`, but for what `of_wall` makes of the value at each fixed end.
-Expr with_fixed_ends(const Problem& problem, Expr inside, const Lowering& of_wall) {
-  for (int side = 0; side < 2; ++side) {
-    const Wall& wall = problem.walls[side];
-    if (wall.kind == gs::End::kFixed)
-      inside = ifelse(equal(problem.grid.index(), side * problem.grid.cells()), of_wall(wall.value), inside);
+  Expr note(Expr lowered) { return read_.emplace_back(lowered); }
+  Lowering observing(std::string_view key) {
+    return [this, key](Expr expr) { return note(observed(checked(expr, key), problem_)); };
   }
-  return inside;
-}
+
+  // The band solver needs a neighbour, and serves any grid.
+  int radius() const { return std::max(reach_of(read_).radius, problem_.grid.exists() ? 1 : 0); }
+
+  // Also makes room in the lanes, for rows of `row_points` and for the points near a wall.
+  std::string head(int radius, int row_points, Load& load) const {
+    const Reach reach = reach_of(read_);
+    if (radius > kWidestRadius)
+      throw Refusal("equations: the derivatives reach {} points to a side, and the limit is {}", radius,
+                    kWidestRadius);
+    if (const int needed = std::max(2 * radius, reach.from_wall + 1); problem_.grid.points < needed)
+      throw Refusal("grid.points: these derivatives need {} points or more", needed);
+    load.fewest_per_lane = std::max({load.fewest_per_lane, row_points + 1, reach.from_wall + 2});
+    std::array<unsigned, 2> fixed = {};
+    for (int side = 0; side < 2; ++side) {
+      for (const auto& value : problem_.walls[side].values) fixed[side] |= 1U << value.first;
+    }
+    return fmt::format(
+        "constexpr int kRadius = {};\nconstexpr bool kPeriodic = {};\nconstexpr unsigned kWithNeighbours = "
+        "{}U, kFixedLeft = {}U, kFixedRight = {}U;\n",
+        radius, problem_.grid.periodic, reach.with_neighbours, fixed[0], fixed[1]);
+  }
+
+ private:
+  const Problem& problem_;
+  Exprs read_;
+};
 
 // base + weight * rate. Where the rate has few coefficients, the weight goes into them: an operation less a
 // point.
-Expr explicit_stage(const Terms& by_difference, Expr rate) {
+Expr explicit_stage(Expr rate, int field) {
   Graph& graph = *rate->graph;
   const Expr weight = graph.leaf(Op::kStageWeight);
-  const Expr plain = graph.leaf(Op::kStageBase) + weight * rate;
-  if (rate.needs(kOnGrid)) return plain;
-  Expr stage = graph.leaf(Op::kStageBase);
+  Expr stage = graph.field_leaf(Op::kStageBase, field);
+  const Expr plain = stage + weight * rate;
+  if (rate.needs(kOnGrid) || !rate.needs(kOnDifference)) return plain;
   std::set<Expr> products;
-  for (const auto& [difference, coefficient] : by_difference) {
+  for (const auto& [difference, coefficient] : collect_terms(rate, kOnDifference)) {
     Terms parts = collect_terms(coefficient, kPointwise);
     for (auto& [atom, factor] : parts) {
       factor = weight * factor;
@@ -81,97 +85,136 @@ Expr explicit_stage(const Terms& by_difference, Expr rate) {
   return products.size() <= kMostWeightedCoefficients ? stage : plain;
 }
 
-// Newton's method needs no exact Jacobian, so an entry that is not finite, as that of sqrt(u) at 0, is left
-// out.
-Exprs jacobian_of(Expr rate, int radius) {
-  const auto is_singular = [](Expr part) {
-    return (part.is(Op::kDivide) && part[1].needs(kOnField)) ||
-           (is_call(part, "pow") && part.needs(kOnField));
-  };
-  Exprs entries;
-  for (int offset = -radius; offset <= radius; ++offset) {
-    const Expr entry = by_neighbour(rate, offset);
-    const Expr finite = less(call("abs", {entry}), entry.number(std::numeric_limits<double>::infinity()));
-    entries.push_back(contains(entry, is_singular) ? ifelse(finite, entry, entry.number(0)) : entry);
+std::string explicit_members(std::vector<Rows> rates, std::size_t operations, Hoisted& hoisted) {
+  Exprs stages;
+  for (int field = 0; field < std::ssize(rates); ++field) {
+    Rows& rows = rates[field];
+    rows.inside = explicit_stage(rows.inside, field);
+    for (auto& row : rows.near_walls) row.second = explicit_stage(row.second, field);
+    stages.push_back(rows.joined());
   }
-  return entries;
+  return short_rate_flag(operations) + FunctionWriter(hoisted).give_pointwise(stages).finish("stage");
 }
 
-// How fast the wave (-1)^index decays.
-Expr sawtooth_decay(const Exprs& jacobian) {
-  Expr decay = jacobian[0].number(0);
-  for (std::size_t j = 0; j < jacobian.size(); ++j)
-    decay = decay + (j % 2 == jacobian.size() / 2 % 2 ? -jacobian[j] : jacobian[j]);
-  return reduce(Op::kMax, decay);
+bool vanishes_with_the_fields(Expr rate) {
+  return rewrite(rate,
+                 [](Expr part) {
+                   return part->operands.empty() && part.needs(kOnField) ? std::optional(part.number(0))
+                                                                         : std::nullopt;
+                 })
+      .is_number(0);
 }
 
-// Returns whether the rate is linear, with a Jacobian that never changes.
-bool write_implicit_members(std::string& members, Expr rate, const Exprs& jacobian, const Exprs& walls,
-                            Hoisted& hoisted) {
-  const Terms terms = collect_terms(rate, kOnField);
-  const bool linear = std::ranges::all_of(terms, [](const auto& term) {
-    const auto& [atom, coefficient] = term;
-    return atom.is_number(1) ||
-           ((atom.is(Op::kNeighbour) || atom.is(Op::kDifference)) && !coefficient.needs(kOnTime));
-  });
-  const bool autonomous =
-      !rate.needs(kOnTime) && std::ranges::none_of(walls, [](Expr value) { return value.needs(kOnTime); });
+// Returns whether the rates are linear, with a Jacobian that never changes.
+bool write_implicit_members(std::string& members, const Exprs& rates, const Exprs& jacobian,
+                            const Exprs& walls, Hoisted& hoisted) {
+  const auto is_timeless = [](Expr expr) { return !expr.needs(kOnTime); };
+  const bool linear = std::ranges::all_of(rates, [](Expr rate) { return is_affine(rate, kOnField); }) &&
+                      std::ranges::all_of(jacobian, is_timeless);
+  const bool autonomous = std::ranges::all_of(rates, is_timeless) && std::ranges::all_of(walls, is_timeless);
   members += model_flag("kLinear", linear) + model_flag("kAutonomous", autonomous) +
-             model_flag("kHomogeneous", linear && autonomous && !terms.contains(rate.number(1)));
-  members += FunctionWriter(hoisted).give_pointwise({rate}).finish("rate");
+             model_flag("kHomogeneous",
+                        linear && autonomous && std::ranges::all_of(rates, vanishes_with_the_fields));
+  members += FunctionWriter(hoisted).give_pointwise(rates).finish("rate");
   members += FunctionWriter(hoisted).give_pointwise(jacobian, true).finish("jacobian");
   return linear;
 }
 
-KernelText observe_text(const Problem& problem, Hoisted& hoisted) {
-  const Expr rate =
-      with_fixed_ends(problem, problem.rate, [](Expr value) { return differentiate(value, Op::kTime); });
-  int radius = 1;
-  const auto lower = [&](Expr expr) {
-    constexpr std::string_view kKey = "measure or save";
-    const Expr result =
-        lowered(substitute(expr, problem.graph->leaf(Op::kFieldRate), rate), problem.grid, kKey);
-    radius = std::max(radius, checked_radius(result, kWidestObserved, kKey));
-    return result;
-  };
-  std::string members = observe_member(problem, lower, hoisted);
-  return {head(problem, radius, 3), std::move(members)};
+Rows rate_rows(const Problem& problem, int component) {
+  Rows rows = scheme_rows(checked(problem.components[component].rate, "equations"), component, problem);
+  // Neighbouring points share their differences, so each should be multiplied once.
+  rows.inside =
+      sum_of(collect_terms(rows.inside, kOnDifference), *problem.graph) + held_noise(problem, component);
+  for (auto& row : rows.near_walls)
+    row.second = sum_of(collect_terms(row.second, kOnField), *problem.graph) + held_noise(problem, component);
+  return rows;
+}
+
+// In the order of Model::walls.
+Exprs wall_values(const Problem& problem) {
+  Exprs values(problem.grid.periodic ? 0 : 2 * problem.fields(), problem.graph->number(0));
+  for (int side = 0; side < 2; ++side) {
+    for (const auto& [component, value] : problem.walls[side].values) values[2 * component + side] = value;
+  }
+  return values;
+}
+
+// For each unknown, how far the conditions put the point past a wall from where the field alone would lead.
+Exprs misfits_at_walls(const Problem& problem) {
+  Exprs misfits(problem.unknowns.size(), problem.graph->number(0));
+  Ghosts meeting(problem);
+  Ghosts continuing(problem, 2);
+  for (int side = 0; side < 2; ++side) {
+    for (const auto& slope : problem.walls[side].slopes) {
+      const Unknown& unknown = problem.unknowns[slope.first];
+      Expr& misfit = misfits[slope.first];
+      for (int c = unknown.first; unknown.holds(c); ++c) {
+        const Rows gap = {
+            misfit.number(0),
+            {{place_inside(side, 0), call("abs", {meeting(c, side, 1) - continuing(c, side, 1)})}}};
+        misfit = call("max", {misfit, reduce(Op::kMax, gap.joined())});
+      }
+    }
+  }
+  return misfits;
+}
+
+Exprs initial_values(const Problem& problem) {
+  Exprs initial;
+  for (const Component& component : problem.components)
+    initial.push_back(observed(checked(component.initial, "initial"), problem));
+  for (int side = 0; side < 2; ++side) {
+    for (const auto& [component, value] : problem.walls[side].values)
+      initial[component] =
+          ifelse(equal(problem.grid.index(), side * problem.grid.cells()), value, initial[component]);
+  }
+  return initial;
 }
 
 }  // namespace
 
 Models difference_models(const Problem& problem, Hoisted& hoisted) {
-  const bool implicit = problem.integrator == Integrator::kCrankNicolson;
-  Models models = {.space = "DifferenceSpace",
-                   .scheme = implicit ? "CrankNicolson" : "Rk4",
-                   .header = implicit ? "integrate/crank_nicolson.hpp" : "integrate/rk4.hpp"};
-  // Neighbouring points share their differences, so each should be multiplied once.
-  const Terms by_difference = collect_terms(lowered(problem.rate, problem.grid, "equations"), kOnDifference);
-  const Expr rate = sum_of(by_difference, *problem.graph);
-  const int radius = checked_radius(rate, kWidestBand, "equations");
-  models.operations = operations_in_time_loop(rate);
-  models.advance.head = models.start.head = head(problem, radius, ghost_degree(problem, rate));
+  const bool implicit = problem.method.scheme == Scheme::kCrankNicolson;
+  Models models = {"DifferenceSpace", implicit ? "CrankNicolson<Model>" : "Rk4<Model>",
+                   implicit ? "integrate/crank_nicolson.hpp" : "integrate/rk4.hpp"};
+  Window loop(problem);
+  std::vector<Rows> rows;
+  Exprs rates;
+  Exprs insides;
+  Exprs noise;
+  for (int c = 0; c < problem.fields(); ++c) {
+    rates.push_back(loop.note(rows.emplace_back(rate_rows(problem, c)).joined()));
+    insides.push_back(rows.back().inside);
+    noise.push_back(
+        loop.note(scheme_rows(checked(problem.components[c].noise, "equations"), c, problem).joined()));
+  }
+  models.operations = operations_in_time_loop(insides);
 
-  const Exprs walls = problem.grid.periodic ? Exprs{} : Exprs{problem.walls[0].value, problem.walls[1].value};
+  const Exprs walls = wall_values(problem);
   std::string& advance = models.advance.members;
   advance = FunctionWriter(hoisted).give_uniform(walls).finish("walls");
-  Exprs sawtooth;
+  advance += step_members(problem, noise, loop.observing("stop_when"), hoisted);
+  const Exprs misfits = misfits_at_walls(problem);
+  for (const Expr misfit : misfits) loop.note(misfit);
+  const int radius = std::max(loop.radius(), implicit ? band_radius(rows) : 0);
+  models.advance.head = models.start.head = loop.head(radius, implicit ? 2 * radius : radius, models.load);
   if (implicit) {
-    const Exprs jacobian = jacobian_of(rate, radius);
-    const bool linear = write_implicit_members(advance, rate, jacobian, walls, hoisted);
-    if (!linear || radius > 1) models.load = Load::kHeavy;
-    sawtooth = {sawtooth_decay(jacobian)};
+    models.load.heavy_band =
+        !write_implicit_members(advance, rates, jacobian_of(rows, radius), walls, hoisted) || radius > 1;
   } else {
-    advance += model_flag("kShortRate", models.operations <= kLongestShortRate);
-    advance += FunctionWriter(hoisted).give_pointwise({explicit_stage(by_difference, rate)}).finish("stage");
+    advance += explicit_members(rows, models.operations, hoisted);
   }
   models.advance_constants = hoisted.constants.size();
 
-  models.observe = observe_text(problem, hoisted);
-  const Expr initial = with_fixed_ends(problem, problem.initial, std::identity());
-  models.start.members =
-      FunctionWriter(hoisted, FunctionWriter::kNoTables).give_uniform(sawtooth).finish("sawtooth") +
-      initial_member(problem.grid.on_points(initial), hoisted);
+  Window outputs(problem);
+  models.observe.members = observe_members(problem, outputs.observing("measure or save"), hoisted);
+  models.observe.head = outputs.head(outputs.radius(), outputs.radius(), models.load);
+  models.start.members = FunctionWriter(hoisted, FunctionWriter::kNoTables)
+                             .give_uniform(implicit ? sawtooth_decay(rows, radius) : Exprs{})
+                             .finish("sawtooth");
+  models.start.members +=
+      FunctionWriter(hoisted, FunctionWriter::kNoTables).give_uniform(misfits).finish("misfits");
+  models.start.members += initial_members(initial_values(problem), hoisted);
   return models;
 }
 

@@ -51,7 +51,7 @@ std::string FunctionWriter::finish(std::string_view name) const {
 
 std::string FunctionWriter::lambda(Expr expr, bool as_real, bool takes_field) {
   Block points;
-  if (takes_field) points.values[expr->graph->leaf(Op::kField)] = {"u", true};
+  if (takes_field) points.values[expr->graph->field_leaf(Op::kField, 0)] = {"u", true};
   const Value result = value(expr, points);
   return fmt::format("[&](Point at{}) GS_INLINE {{\n{}    return {};\n  }}", takes_field ? ", Real u" : "",
                      points.text, as_real ? converted(result, true) : result.code);
@@ -75,7 +75,12 @@ FunctionWriter::Value FunctionWriter::value(Expr expr, Block& points) {
 
 FunctionWriter::Value FunctionWriter::compute(Expr expr, Block& points) {
   if (std::optional<Value> direct = leaf_or_hoisted(expr)) return *std::move(direct);
-  if (expr.is(Op::kField) || expr.is(Op::kDerivative)) return {transformed(expr) + "(at)", true};
+  if (expr.is(Op::kField) || is_operator(expr)) return {transformed(expr) + "(at)", true};
+  if (expr.is(Op::kRandom)) {
+    std::vector<std::string> codes;
+    for (const Expr operand : expr->operands) codes.push_back(converted(value(operand, points), false));
+    return {fmt::format("draw<{}>({})", expr->n == 1, fmt::join(codes, ", ")), false};
+  }
   if (!is_reduction(expr->op)) return arithmetic(expr, points);
   const char* reduction = expr.is(Op::kSum) ? "sum" : expr.is(Op::kMax) ? "max" : "index_of_max";
   return {fmt::format("as<Wide>(space.{}({}))", reduction, lambda(expr[0], false, false)), false};
@@ -87,11 +92,15 @@ std::optional<FunctionWriter::Value> FunctionWriter::leaf_or_hoisted(Expr expr) 
     case Op::kIndex: return Value{"as<Wide>(space.index(at))", false};
     case Op::kTime: return Value{"space.time", false};
     case Op::kWavenumber: return Value{"space.wavenumber", false};
-    case Op::kNeighbour: return Value{fmt::format("space.neighbour(at, {})", expr->n), true};
+    case Op::kStepNumber: return Value{"space.step_number", false};
+    case Op::kStepLength: return Value{"space.step_length", false};
+    case Op::kIsNearWall: return Value{fmt::format("as<Wide>(space.is_near_wall(at, {}))", expr->n), false};
+    case Op::kNeighbour: return Value{fmt::format("space.neighbour({}, at, {})", expr->field, expr->n), true};
     case Op::kDifference:
-      return Value{fmt::format("space.neighbour(at, {}) - space.neighbour(at, {})", expr->n + 1, expr->n),
-                   true};
-    case Op::kStageBase: return Value{"space.base(at)", true};
+      return Value{fmt::format("space.neighbour({0}, at, {1}) - space.neighbour({0}, at, {2})", expr->field, expr->n + 1, expr->n), true};
+    case Op::kNearWall: return Value{fmt::format("space.near_wall({}, at, {})", expr->field, expr->n), true};
+    case Op::kForcing: return Value{fmt::format("space.forcing[{}](at)", expr->field), true};
+    case Op::kStageBase: return Value{fmt::format("space.base[{}](at)", expr->field), true};
     case Op::kStageWeight: return Value{"space.weight", true};
     case Op::kNegate: return std::nullopt;
     default: break;
@@ -122,14 +131,19 @@ FunctionWriter::Value FunctionWriter::arithmetic(Expr expr, Block& points) {
   return {codes[0] + symbol + codes[1], is_real};
 }
 
-// The array that holds a spectral field, or a derivative, at the points.
+std::string FunctionWriter::operator_of(Expr expr) {
+  if (expr.is(Op::kMultiplier)) return fmt::format("space.symbol({})", hoisted_.symbol(symbol_of(expr)));
+  return fmt::format("Derivative<{}>{{}}", expr.is(Op::kDerivative) ? expr->n : 0);
+}
+
+// The array that holds a spectral field, or the result of an operator, at the points.
 std::string FunctionWriter::transformed(Expr expr) {
   if (const auto found = transformed_.find(expr); found != transformed_.end()) return found->second;
   const std::string name = fmt::format("f{}", names_++);
-  add_line(expr.is(Op::kField) || expr[0].is(Op::kField)
-               ? fmt::format("Values {0};\n  space.template field<{1}>({0});", name, expr->n)
-               : fmt::format("Values {0};\n  space.template differentiate<{1}>({0}, {2});", name, expr->n,
-                             term(expr[0])));
+  const Expr inner = under_operator(expr);
+  const bool is_field = inner.is(Op::kField);
+  const std::string source = is_field ? std::to_string(inner->field) : term(inner);
+  add_line(fmt::format("Values {0};\n  space.{1}_at_points({0}, {2}, {3});", name, is_field ? "field" : "term", operator_of(expr), source));
   return transformed_[expr] = name;
 }
 

@@ -25,8 +25,10 @@ class FunctionWriter {
   // out(at, n, values[n]) at each point, as Real unless `keep_wide`
   FunctionWriter& give_pointwise(const Exprs& values, bool keep_wide = false);
 
-  // A lambda from a point to a Real. With `takes_field` its second argument is the field there.
+  // A lambda from a point to a Real. With `takes_field` its second argument is field 0 there.
   std::string term(Expr expr, bool takes_field = false);
+  // The operator that an expression begins with, as FourierSpace takes it.
+  std::string operator_of(Expr expr);
   void add_line(const std::string& line) { body_.text += "  " + line + "\n"; }
 
   std::string finish(std::string_view name) const;

@@ -7,51 +7,59 @@
 namespace gpusolve {
 namespace {
 
-int log2_of(int power_of_two) { return std::countr_zero(static_cast<unsigned>(power_of_two)); }
+// What is left of a GPU thread's 255 registers beside addresses and counters.
+constexpr int kFreeRegisterBytes = 4 * 222;
+// A CPU's pack narrows when its state would be larger than this.
+constexpr std::size_t kLargestWidePack = 2 << 20;
+constexpr int kNarrowestVectorBytes = 16;
 
-// The fewest passes, with the larger radices first. The last pass takes its butterflies in pairs.
-std::vector<int> radices_for(int half, int modes_per_lane) {
-  const int last = std::min(modes_per_lane, half) / 2;
-  std::vector<int> radices;
-  int bits = log2_of(half / last);
-  for (int passes = divide_up(bits, log2_of(modes_per_lane)); passes > 0; --passes) {
-    radices.push_back(1 << divide_up(bits, passes));
-    bits -= log2_of(radices.back());
-  }
-  radices.push_back(last);
-  return radices;
-}
+int T(const char* name, int usual) { return getenv(name) ? atoi(getenv(name)) : usual; }
 
-void plan_spectral(Plan& plan, const Workload& workload, const Target& target) {
-  const int half = workload.points / 2;
+int wanted_modes(const Workload& workload, const Target& target) {
+  if (!target.is_gpu) return 8;
   const bool single = workload.scalar_bytes == 4;
   // Sixteen modes to a lane need all its registers, and pay only where they leave a single exchange.
-  const bool wide = target.is_gpu && workload.load == Load::kLight && (half == 64 || (single && half == 128));
-  const int modes = std::min(half, wide ? 16 : 8);
-  plan.lanes = half / modes;
-  plan.per_lane = 2 * modes;
-  plan.radices = radices_for(half, modes);
-  if (!target.is_gpu) return;
-  const bool heavy = workload.load == Load::kHeavy;
-  plan.second_buffer = plan.radices.size() > 2;
-  plan.shared_weights = single ? 0 : wide ? 5 : heavy ? 3 : 2;
-  plan.shared_carries = wide && !single ? 1 : 0;
-
-  const auto shared_bytes = [&] {
-    const std::size_t buffers = 2 * modes * (plan.second_buffer ? 2.25 : 1.25);
-    const std::size_t weights = plan.shared_weights * (modes + 1) * (heavy ? 2 : 1);
-    return (buffers + weights + plan.shared_carries * 2 * modes + 4) * plan.threads_per_group() *
-           workload.scalar_bytes;
-  };
-  while (shared_bytes() > target.shared_bytes && plan.shared_weights > 0) --plan.shared_weights;
-  if (shared_bytes() > target.shared_bytes) plan.second_buffer = false;
+  const bool light = workload.load.one_round_trip && workload.load.weight_numbers == 1;
+  if (light && (workload.points == 128 || (single && workload.points == 256))) return 16;
+  return workload.fields * workload.scalar_bytes <= 16 ? 8 : 4;
 }
 
-void plan_differences(Plan& plan, const Workload& workload) {
-  constexpr int kMostLanes = 512;
-  const int most_per_lane = workload.load == Load::kHeavy ? 8 : 16;
-  while (plan.lanes < kMostLanes && plan.lanes * most_per_lane < workload.points) plan.lanes *= 2;
-  plan.per_lane = divide_up(workload.points, plan.lanes);
+// Arrays move from registers to shared memory, weights first, until the rest fits.
+void place_arrays(Plan& plan, const Workload& workload, const Target& target) {
+  const int threads = plan.threads_per_group() / plan.blocks;
+  const int state = plan.per_lane * workload.fields;
+  const int table = (plan.transform.modes + 1) * workload.load.weight_numbers;
+  const int movable_carries = workload.load.weight_tables > 1 ? 2 : 0;
+  int excess = 3 * state + plan.transform.twiddle_numbers() + workload.load.weight_tables * table -
+               kFreeRegisterBytes * std::min(threads, kFullSizeThreads) / threads / workload.scalar_bytes;
+
+  // Some is left for the barriers' mail and the driver.
+  const auto buffer = plan.blocks > 1 ? 0 : static_cast<int>(2 * divide_up(plan.transform.length + kWarp, plan.lanes));
+  int room = static_cast<int>(target.shared_bytes / workload.scalar_bytes / threads) - 6 - buffer * 3 / 2;
+  const auto moves = [&](int numbers) {
+    if (excess <= 0 || numbers > room) return false;
+    excess -= numbers;
+    room -= numbers;
+    return true;
+  };
+  plan.second_buffer = !plan.transform.chirp && plan.blocks == 1 && plan.transform.radices.size() > 2 && buffer <= room;
+  plan.second_buffer = T("T_SB", plan.second_buffer);
+  if (plan.second_buffer) room -= buffer;
+  while (plan.shared_weights < workload.load.weight_tables && moves(table)) ++plan.shared_weights;
+  while (plan.shared_carries < movable_carries && moves(state)) ++plan.shared_carries;
+  plan.shared_weights = T("T_SW", plan.shared_weights);
+  plan.shared_carries = T("T_SC", plan.shared_carries);
+}
+
+void plan_differences(Plan& plan, const Workload& workload, const Target& target) {
+  const int roomy = workload.load.heavy_band ? 8 : 16;
+  const int most_per_lane = T("T_PL", std::max(roomy / static_cast<int>(std::bit_ceil(static_cast<unsigned>(workload.fields))), 4));
+  const int most_lanes = target.is_gpu ? std::max(kMostThreads, target.processors * kFullSizeThreads) : workload.points;
+  while (2 * plan.lanes <= most_lanes && plan.lanes * most_per_lane < workload.points &&
+         divide_up(workload.points, 2 * plan.lanes) >= workload.load.fewest_per_lane) {
+    plan.lanes *= 2;
+  }
+  plan.per_lane = static_cast<int>(divide_up(workload.points, plan.lanes));
 }
 
 }  // namespace
@@ -59,12 +67,25 @@ void plan_differences(Plan& plan, const Workload& workload) {
 Plan choose_plan(const Workload& workload, const Target& target) {
   Plan plan;
   plan.on_gpu = target.is_gpu;
-  plan.width = target.is_gpu ? 1 : target.vector_bytes / workload.scalar_bytes;
-  if (workload.spectral) {
-    plan_spectral(plan, workload, target);
+  const bool spectral = workload.load.weight_tables > 0;
+  if (spectral) {
+    plan.transform = plan_transform(workload.points, workload.scalar_bytes, T("T_W", wanted_modes(workload, target)), target);
+    plan.lanes = plan.transform.lanes;
+    plan.per_lane = 2 * plan.transform.modes;
   } else {
-    plan_differences(plan, workload);
+    plan_differences(plan, workload, target);
   }
+  if (!target.is_gpu) {
+    const bool large = static_cast<std::size_t>(workload.points) * workload.fields * target.vector_bytes > kLargestWidePack;
+    plan.width = (large ? kNarrowestVectorBytes : target.vector_bytes) / workload.scalar_bytes;
+    return plan;
+  }
+  if (plan.lanes > kMostThreads) {
+    plan.blocks = plan.lanes / kFullSizeThreads;
+    plan.groups_at_once = std::max(1, target.processors / plan.blocks);
+  }
+  if (spectral) place_arrays(plan, workload, target);
+  if (T("T_SHOW", 0)) { fprintf(stderr, "plan lanes %d per %d sw %d sc %d sb %d chirp %d radices", plan.lanes, plan.per_lane, plan.shared_weights, plan.shared_carries, plan.second_buffer, plan.transform.chirp); for (int r : plan.transform.radices) fprintf(stderr, " %d", r); fprintf(stderr, "\n"); }
   return plan;
 }
 

@@ -5,21 +5,20 @@
 #include <algorithm>
 #include <vector>
 
-#include "device/device.hpp"
+#include "integrate/codegen/transform_plan.hpp"
 
 namespace gpusolve {
 
 struct Plan {
-  static constexpr int kWarp = 32;
-
   bool on_gpu = false;
   int width = 1;  // runs in a pack
   int lanes = 1;
-  int per_lane = 1;        // points
-  bool backwards = false;  // see core/team_cpu.hpp
+  int per_lane = 1;                    // points
+  bool backwards = false;              // see core/team_cpu.hpp
+  int blocks = 1, groups_at_once = 1;  // see core/team_gpu.hpp
 
-  // Of a spectral plan; see fft/layout.hpp and integrate/etdrk4.hpp.
-  std::vector<int> radices;
+  // Of a spectral plan; see integrate/etdrk4.hpp.
+  TransformPlan transform;
   bool second_buffer = false;
   int shared_weights = 0, shared_carries = 0;
 
@@ -28,17 +27,18 @@ struct Plan {
   int slots() const { return lanes * per_lane; }
 };
 
-// How many numbers a scheme holds for each point.
-enum class Load {
-  kLight,
-  kMedium,  // several transforms in a stage
-  kHeavy,   // complex weights, or a band that is wide or is factored at every step
+// What a scheme holds for each mode or point.
+struct Load {
+  int weight_tables = 0;  // 0 for differences
+  int weight_numbers = 0;  // real numbers in one table's entry
+  bool one_round_trip = false;
+
+  int fewest_per_lane = 1;  // that the stencils and the solver need
+  bool heavy_band = false;  // one that is wide, or is factored at every step
 };
 
 struct Workload {
-  int points;
-  int scalar_bytes;
-  bool spectral;
+  int points, fields, scalar_bytes;
   Load load;
 };
 

@@ -17,21 +17,42 @@ Hoisted fixed_constants(const Problem& problem) {
   hoisted.constants.resize(gs::kFixedConstants);
   hoisted.constants[gs::kStopTime] = problem.schedule.stop;
   hoisted.constants[gs::kStepLimit] = problem.schedule.step;
+  hoisted.constants[gs::kTolerance] = problem.schedule.tolerance.value_or(problem.graph->number(0));
   hoisted.constants[gs::kWavenumberUnit] = 2 * std::numbers::pi / problem.grid.length();
   return hoisted;
 }
 
-std::string transform_head(const Plan& plan) {
-  if (plan.radices.empty()) return "";
-  return fmt::format(R"(constexpr int kPasses = {}, kSharedWeights = {}, kSharedCarries = {};
+std::string problem_head(const Problem& problem) {
+  std::vector<int> unknowns(problem.fields());
+  for (int c = 0; c < problem.fields(); ++c) unknowns[c] = unknown_of(problem.unknowns, c);
+  return fmt::format(R"(using Scalar = {};
+constexpr int kPoints = {}, kFields = {}, kUnknowns = {}, kTimeOrder = {};
+constexpr bool kChosenSteps = {}, kNoisy = {}, kStops = {};
+{})",
+                     problem.single ? "float" : "double", problem.grid.points, problem.fields(), problem.unknowns.size(),
+                     problem.method.time_order(), problem.schedule.tolerance.has_value(), problem.is_noisy(),
+                     problem.stop_when.has_value(), lookup_function("unknown_of", unknowns));
+}
+
+std::string team_head(const Plan& plan) {
+  return fmt::format("constexpr int kWidth = {}, kLanes = {}, kPerLane = {}, kBlocks = {}, kGroupsAtOnce = {};\nconstexpr bool kBackwards = {};\n",
+                     plan.width, plan.lanes, plan.per_lane, plan.blocks, plan.groups_at_once, plan.backwards);
+}
+
+std::string transform_text(const Plan& plan) {
+  const TransformPlan& transform = plan.transform;
+  if (transform.radices.empty()) return "";
+  return fmt::format(R"(namespace gs {{
+constexpr int kLength = {}, kPasses = {}, kSharedWeights = {}, kSharedCarries = {};
 constexpr bool kSecondBuffer = {};
-constexpr int radix(int pass) {{
-  constexpr int kRadices[] = {{{}}};
-  return kRadices[pass];
+{}}}
+#include "fft/{}_transform.hpp"
+namespace gs {{
+using Transform = fft::{}Transform;
 }}
 )",
-                     plan.radices.size(), plan.shared_weights, plan.shared_carries, plan.second_buffer,
-                     fmt::join(plan.radices, ", "));
+                     transform.length, transform.radices.size(), plan.shared_weights, plan.shared_carries, plan.second_buffer,
+                     lookup_function("radix", transform.radices), transform.chirp ? "chirp" : "real", transform.chirp ? "Chirp" : "Real");
 }
 
 }  // namespace
@@ -39,13 +60,11 @@ constexpr int radix(int pass) {{
 Program::Program(const Problem& problem)
     : problem_(problem),
       hoisted_(fixed_constants(problem)),
-      models_(problem.integrator == Integrator::kSpectral ? spectral_models(problem, hoisted_)
+      models_(problem.method.is_spectral() ? spectral_models(problem, hoisted_)
                                                           : difference_models(problem, hoisted_)) {}
 
 Plan Program::plan_for(const Target& target) const {
-  return choose_plan({problem_.grid.points, problem_.scalar_bytes(),
-                      problem_.integrator == Integrator::kSpectral, models_.load},
-                     target);
+  return choose_plan({problem_.grid.points, problem_.fields(), problem_.scalar_bytes(), models_.load}, target);
 }
 
 PerKernel<std::string> Program::sources(const Plan& plan) const {
@@ -55,17 +74,18 @@ PerKernel<std::string> Program::sources(const Plan& plan) const {
 std::string Program::source(KernelRole role, const Plan& plan) const {
   constexpr PerKernel<const char*> kHeaders = {"advance", "start", "observe"};
   const PerKernel<const KernelText*> texts = {&models_.advance, &models_.start, &models_.observe};
-  const PerKernel<std::string> bodies = {fmt::format("Advance<{}<Model>>", models_.scheme),
-                                         fmt::format("Start<{}, Model>", models_.space),
+  const bool chosen = problem_.schedule.tolerance.has_value();
+  const char* steps = chosen ? "ChosenSteps" : "FixedSteps";
+  const PerKernel<std::string> bodies = {fmt::format("Advance<{}, Model, {}>", models_.scheme, steps),
+                                         fmt::format("Start<{}, Model, {}>", models_.space, steps),
                                          fmt::format("Observe<{}, Model>", models_.space)};
   const bool unrolled = role == kAdvance && models_.operations * plan.per_lane <= kMostUnrolledOperations;
-  return fmt::format(R"(#include "integrate/ends.hpp"
-namespace gs {{
-using Scalar = {};
-constexpr int kPoints = {}, kWidth = {}, kLanes = {}, kPerLane = {}, kConstants = {};
-constexpr bool kBackwards = {}, kUnrolled = {};
-{}{}}}
-#include "{}"
+  return fmt::format(R"(namespace gs {{
+{}{}constexpr int kConstants = {};
+constexpr bool kUnrolled = {};
+{}}}
+{}#include "{}"
+#include "integrate/{}_steps.hpp"
 #include "integrate/{}.hpp"
 namespace gs {{
 struct Model {{
@@ -74,10 +94,9 @@ using Body = {};
 }}
 GS_KERNEL(gs::Body, gs::Arguments)
 )",
-                     problem_.single ? "float" : "double", problem_.grid.points, plan.width, plan.lanes,
-                     plan.per_lane, role == kAdvance ? models_.advance_constants : hoisted_.constants.size(),
-                     plan.backwards, unrolled, transform_head(plan), texts[role]->head, models_.header,
-                     kHeaders[role], texts[role]->members, bodies[role]);
+                     problem_head(problem_), team_head(plan), role == kAdvance ? models_.advance_constants : hoisted_.constants.size(),
+                     unrolled, texts[role]->head, transform_text(plan), models_.header, chosen ? "chosen" : "fixed", kHeaders[role],
+                     texts[role]->members, bodies[role]);
 }
 
 }  // namespace gpusolve

@@ -24,6 +24,7 @@ class Program {
 
   // In the order of Arguments::constants.
   const Exprs& constants() const { return hoisted_.constants; }
+  int symbols() const { return static_cast<int>(hoisted_.symbols.size()); }
   int tables() const { return static_cast<int>(hoisted_.tables.size()); }
 
  private:

@@ -1,25 +1,20 @@
-// The equation and its boundary conditions.
+// The equations and the initial values, component by component.
 #pragma once
 
-#include <array>
-
-#include "integrate/ends.hpp"
+#include "integrate/problem/fields.hpp"
 #include "integrate/problem/grid.hpp"
 
 namespace gpusolve {
 
-struct Wall {
-  gs::End kind = gs::End::kPeriodic;
-  Expr value;  // of the field, at a fixed end
+// The time derivative is rate + noise.
+struct Component {
+  Expr rate, noise, initial;
 };
-using Walls = std::array<Wall, 2>;
+using Components = std::vector<Component>;
 
-// The name that has a time derivative in "equations" and is not in the scope.
-std::string find_field(const Entry& equations, const Entry& job, const Scope& scope);
+// Solves the equations for their highest time derivatives.
+Components read_equations(const Entry& equations, const Unknowns& unknowns, const Grid& grid, Scope& scope);
 
-// The equation, solved for the time derivative.
-Expr read_rate(const Entry& equations, const std::string& field, Scope& scope);
-
-Walls read_walls(const Entry& boundary, const std::string& field, Expr rate, const Grid& grid, Scope& scope);
+void read_initial(const Entry& initial, const Unknowns& unknowns, Scope& scope, Components& components);
 
 }  // namespace gpusolve

@@ -94,12 +94,20 @@ Grid read_grid(const Entry& entry, bool periodic, Scope& scope) {
 }
 
 void add_grid_functions(Scope& scope, const Grid& grid, int nodes) {
-  scope.add_function("mean", 1, [=](const Exprs& a) { return sum(a[0]) / grid.points; });
-  scope.add_function("integral", 1, [=](const Exprs& a) { return integral(grid, a[0]); });
-  scope.add_function("max", 1, [](const Exprs& a) { return reduce(Op::kMax, a[0]); });
-  scope.add_function("min", 1, [](const Exprs& a) { return -reduce(Op::kMax, -a[0]); });
-  scope.add_function("argmax", 1, [=](const Exprs& a) { return position_of_max(grid, a[0]); });
-  scope.add_function("at", 2, [=](const Exprs& a) { return value_at(grid, nodes, a[0], a[1]); });
+  const auto add_linear = [&](const char* name, const std::function<Expr(Expr)>& map) {
+    scope.add_function(name, 1, [map](const Quantities& a) { return a[0].by_parts(map); });
+  };
+  const auto add_real = [&](const char* name, const std::function<Expr(Expr)>& map) {
+    scope.add_function(name, 1, [name, map](const Quantities& a) { return map(real_for(name, a[0])); });
+  };
+  add_linear("mean", [=](Expr f) { return sum(f) / grid.points; });
+  add_linear("integral", [=](Expr f) { return integral(grid, f); });
+  add_real("max", [](Expr f) { return reduce(Op::kMax, f); });
+  add_real("min", [](Expr f) { return -reduce(Op::kMax, -f); });
+  add_real("argmax", [=](Expr f) { return position_of_max(grid, f); });
+  scope.add_function("at", 2, [=](const Quantities& a) {
+    return a[0].by_parts([&](Expr f) { return value_at(grid, nodes, f, real_for("the position in 'at'", a[1])); });
+  });
 }
 
 }  // namespace gpusolve

@@ -10,6 +10,8 @@ struct Grid {
   bool periodic = true;
   Expr left, right;
 
+  // ODEs have one point, in a cell of size 1.
+  bool exists() const { return points > 1; }
   int cells() const { return periodic ? points : points - 1; }
   Expr index() const { return left->graph->leaf(Op::kIndex); }
   Expr length() const;
@@ -20,6 +22,7 @@ struct Grid {
   Expr on_points(Expr expr) const;
 };
 
+inline Grid no_grid(Graph& graph) { return {1, true, graph.number(0), graph.number(1)}; }
 Grid read_grid(const Entry& entry, bool periodic, Scope& scope);
 
 // mean, integral, min, max, argmax and at. The last interpolates through `nodes` points.

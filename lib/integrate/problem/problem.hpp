@@ -3,32 +3,35 @@
 
 #include <memory>
 
-#include "integrate/problem/governing.hpp"
+#include "integrate/problem/boundary.hpp"
+#include "integrate/problem/method.hpp"
 #include "integrate/problem/schedule.hpp"
 #include "job/document.hpp"
 #include "job/parameters.hpp"
 
 namespace gpusolve {
 
-enum class Integrator { kSpectral, kCrankNicolson, kRk4 };
-
-constexpr int kMostSpectralPoints = 8192;
-constexpr int kMostDifferencePoints = 16384;
-
 struct Problem {
   std::unique_ptr<Graph> graph = std::make_unique<Graph>();
-  Integrator integrator = Integrator::kSpectral;
+  Method method;
   bool single = false;
   Grid grid;
+  Unknowns unknowns;
+  Components components;
   Walls walls;
-  Expr rate, initial;
   std::vector<Named> parameters, saves, measures;
+  std::optional<Expr> stop_when;
   Names unused_parameters;
   Sweep sweep;
   Schedule schedule;
 
   int scalar_bytes() const { return single ? 4 : 8; }
+  int fields() const { return static_cast<int>(components.size()); }
+  bool is_noisy() const;
 };
+
+// The real numbers in one value of each.
+Exprs parts_of(const std::vector<Named>& named);
 
 Problem read_problem(const Document& document);
 

@@ -13,6 +13,9 @@ namespace {
 
 constexpr long long kMostTimes = 1 << 21;
 constexpr double kMostSteps = 1e15;
+constexpr long long kMostChosenSteps = 10000000;
+// So that a run at rest does not step over a pulse.
+constexpr double kFewestChosenSteps = 32;
 
 // Orders times for every stop from the earliest to the latest. Times that differ by round-off are equal.
 struct TimeOrder {
@@ -36,21 +39,29 @@ gs::Output share_of_run(double start, double share) { return {start, share, -1, 
 
 }  // namespace
 
-ScheduleReader::ScheduleReader(const Entry& time, Scope& scope) : time_(time) {
-  time.allow_keys({"start", "stop", "step", "frames", "samples", "max_steps"}, {"tolerance"});
+ScheduleReader::ScheduleReader(const Entry& time, bool single, bool noisy, Scope& scope) : time_(time) {
+  time.allow_keys({"start", "stop", "step", "tolerance", "frames", "samples", "max_steps"});
   if (const auto start = time.find("start")) schedule_.start = start->number(scope);
   schedule_.stop = time["stop"].expression(scope, kRunContext);
-  if (!time.find("step")) time.refuse("'step' is needed; steps chosen by a tolerance are not supported yet");
-  schedule_.step = time["step"].expression(scope, kRunContext);
-  const auto max_steps = time.find("max_steps");
-  schedule_.max_steps =
-      max_steps ? max_steps->whole_number(scope, 1, kMostSteps) : std::numeric_limits<long long>::max();
-
+  read_steps(single, noisy, scope);
   const Times end_alone = {std::nullopt, {share_of_run(schedule_.start, 1)}};
   const auto frames = time.find("frames");
   const auto samples = time.find("samples");
   frames_ = frames ? read_times(*frames, scope) : end_alone;
   samples_ = samples ? read_times(*samples, scope) : frames_.outputs.empty() ? end_alone : frames_;
+}
+
+void ScheduleReader::read_steps(bool single, bool noisy, Scope& scope) {
+  const std::optional<Entry> step = time_.find("step");
+  const std::optional<Entry> tolerance = time_.find("tolerance");
+  if (noisy && (tolerance || !step)) time_.refuse("noise() needs a fixed 'step', and no 'tolerance'");
+  schedule_.step = step ? step->expression(scope, kRunContext) : schedule_.stop - schedule_.start;
+  if (tolerance || !step)
+    schedule_.tolerance = tolerance ? tolerance->expression(scope, kRunContext) : scope.graph().number(single ? 1e-4 : 1e-6);
+  const std::optional<Entry> max_steps = time_.find("max_steps");
+  schedule_.max_steps = max_steps             ? max_steps->whole_number(scope, 1, kMostSteps)
+                        : schedule_.tolerance ? kMostChosenSteps
+                                              : std::numeric_limits<long long>::max();
 }
 
 ScheduleReader::Times ScheduleReader::read_times(const Entry& entry, Scope& scope) const {
@@ -107,6 +118,13 @@ std::pair<double, double> ScheduleReader::range_of_stops(const Sweep& sweep) con
 Schedule ScheduleReader::finish(const Sweep& sweep) const {
   Schedule schedule = schedule_;
   const auto [earliest, latest] = range_of_stops(sweep);
+  if (schedule.tolerance) {
+    check_each_run(sweep, {*schedule.tolerance}, [&](std::span<const double> value, const RunName& in_run) {
+      if (!(value[0] > 0 && value[0] < 1))
+        time_["tolerance"].refuse(fmt::format("must be between 0 and 1, but is {}{}", value[0], in_run()));
+    });
+    schedule.step = call("min", {schedule.step, (schedule.stop - schedule.start) / kFewestChosenSteps});
+  }
   const TimeOrder order = {schedule.start, earliest, latest};
   const gs::Output start = share_of_run(schedule.start, 0);
   const gs::Output stop = share_of_run(schedule.start, 1);

@@ -10,7 +10,8 @@ namespace gpusolve {
 
 struct Schedule {
   double start = 0;
-  Expr stop, step;
+  Expr stop, step;  // where runs choose their steps, the longest
+  std::optional<Expr> tolerance;  // if they do
   long long max_steps = 0;
   std::vector<gs::Output> outputs;  // in order; the last is at the stop
   int frames = 0, samples = 0;
@@ -19,7 +20,7 @@ struct Schedule {
 // Reading comes first, since the sweep is known only once every expression is read.
 class ScheduleReader {
  public:
-  ScheduleReader(const Entry& time, Scope& scope);
+  ScheduleReader(const Entry& time, bool single, bool noisy, Scope& scope);
   // Checks the times of every run.
   Schedule finish(const Sweep& sweep) const;
 
@@ -28,6 +29,7 @@ class ScheduleReader {
     std::optional<Entry> entry;
     std::vector<gs::Output> outputs;
   };
+  void read_steps(bool single, bool noisy, Scope& scope);
   Times read_times(const Entry& entry, Scope& scope) const;
   std::pair<double, double> range_of_stops(const Sweep& sweep) const;
 

@@ -1,7 +1,6 @@
 #include "integrate/sweep/batch.hpp"
 
 #include <cmath>
-#include <numbers>
 
 #include "support/interrupt.hpp"
 #include "support/rounding.hpp"
@@ -12,18 +11,6 @@ namespace {
 
 constexpr double kFastestGrowth = 8;  // of a slice
 constexpr double kLongestSlice = 1e9;
-
-// In extended precision, so that each entry is rounded once.
-std::vector<gs::Root> roots_of_unity(int points) {
-  constexpr long double kPi = std::numbers::pi_v<long double>;
-  std::vector<gs::Root> roots(points);
-  for (int k = 0; k < points; ++k) {
-    const long double angle = 2 * kPi * k / points;
-    roots[k] = {static_cast<double>(std::cos(angle)), static_cast<double>(std::sin(angle)),
-                static_cast<double>(std::tan(kPi / 4 - angle / 2))};
-  }
-  return roots;
-}
 
 int as_budget(double steps) { return static_cast<int>(std::clamp(steps, 1.0, kLongestSlice)); }
 
@@ -45,21 +32,22 @@ const T* Batch::upload_new(const std::vector<T>& values) {
 Batch::Batch(const Campaign& campaign, Timing& timing) : campaign_(campaign), timing_(timing) {
   const Problem& problem = campaign.problem;
   const long long runs = campaign.tiling.batch_runs;
-  const std::size_t states_bytes = runs * campaign.tiling.state_bytes;
+  const Tiling& tiling = campaign.tiling;
   arguments_.constants = device_constants_ = allocate<double>(runs * campaign.program.constants().size());
   arguments_.outputs = upload_new(problem.schedule.outputs);
-  if (problem.integrator == Integrator::kSpectral)
-    arguments_.roots = upload_new(roots_of_unity(problem.grid.points));
+  if (problem.method.is_spectral())
+    arguments_.roots = upload_new(transform_table(problem.grid.points, campaign.plan.transform));
   arguments_.records = allocate<gs::Record>(runs);
-  arguments_.states = allocate<std::byte>(states_bytes);
-  arguments_.probes = allocate<std::byte>(states_bytes);
-  arguments_.tables = allocate<std::byte>(states_bytes * campaign.program.tables());
-  arguments_.snapshots = allocate<std::byte>(states_bytes * campaign.tiling.window_outputs);
+  arguments_.states = allocate<std::byte>(runs * tiling.state_bytes * gs::kCopies);
+  arguments_.peaks = allocate<std::byte>(runs * problem.unknowns.size() * problem.scalar_bytes());
+  arguments_.tables = allocate<std::byte>(runs * tiling.field_bytes * campaign.program.tables());
+  arguments_.symbols = allocate<std::byte>(runs * tiling.field_bytes * campaign.program.symbols());
+  arguments_.snapshots = allocate<std::byte>(runs * tiling.state_bytes * tiling.window_outputs);
   arguments_.start = problem.schedule.start;
   arguments_.max_steps = problem.schedule.max_steps;
   arguments_.output_count = static_cast<int>(problem.schedule.outputs.size());
   arguments_.budget = as_budget(campaign.slice_seconds * campaign.device.capacity().point_steps_per_second /
-                                2 / (runs * problem.grid.points));
+                                2 / (runs * problem.grid.points * problem.fields()));
 }
 
 void Batch::start(long long first_run) {
@@ -85,8 +73,7 @@ void Batch::upload_constants() {
 
 double Batch::launch(KernelRole role, long long groups) {
   stop_if_interrupted();
-  const double seconds = seconds_taken(
-      [&] { campaign_.kernels[role]->run(&arguments_, groups, campaign_.plan.threads_per_group()); });
+  const double seconds = seconds_taken([&] { campaign_.kernels[role]->run(&arguments_, groups); });
   timing_.compute += seconds;
   return seconds;
 }
@@ -95,11 +82,12 @@ void Batch::fill_page(const PageRange& page, const PageMemory& memory,
                       const std::function<void(double)>& after_slice) {
   arguments_.frames = {memory.frames, page.frames.first, page.frames.count};
   arguments_.samples = {memory.samples, page.samples.first, page.samples.count};
+  arguments_.final = page.final;
   const int end = page.outputs.first + page.outputs.count;
   for (int first = page.outputs.first; first < end; first += campaign_.tiling.window_outputs) {
     arguments_.window_first = first;
     arguments_.window_count = std::min(campaign_.tiling.window_outputs, end - first);
-    finish_window(after_slice);
+    if (!page.final) finish_window(after_slice);
     launch(kObserve, static_cast<long long>(arguments_.window_count) * arguments_.runs /
                          campaign_.plan.runs_per_group());
   }

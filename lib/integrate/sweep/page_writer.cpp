@@ -31,16 +31,18 @@ void PageWriter::write(const PageRange& page, const PageMemory& memory, const Ba
   const Problem& problem = campaign_.problem;
   std::vector<Rows> variables;
   const auto add = [&](const std::vector<Named>& named, const std::byte* source, OutputRange range,
-                       int outputs, std::size_t each) {
+                       int all_outputs, std::size_t points) {
+    const int outputs = page.final ? 1 : all_outputs;
     for (const Named& variable : named) {
-      variables.push_back({variable.name, source, batch.records().size(), range.count * each,
+      const std::size_t each = points * variable.value.parts().size() * problem.scalar_bytes();
+      variables.push_back({(page.final ? "final/" : "") + variable.name, source, batch.records().size(), range.count * each,
                            (batch.first_run() * outputs + range.first) * each, outputs * each});
       source += batch.padded_runs() * range.count * each;
     }
   };
   add(problem.saves, memory.frames, page.frames, problem.schedule.frames,
-      static_cast<std::size_t>(problem.grid.points) * problem.scalar_bytes());
-  add(problem.measures, memory.samples, page.samples, problem.schedule.samples, problem.scalar_bytes());
+      problem.grid.points);
+  add(problem.measures, memory.samples, page.samples, problem.schedule.samples, 1);
   wait();
   for (std::size_t copier = 0; copier < copiers_; ++copier) {
     copies_.push_back(std::async(std::launch::async, &PageWriter::copy, this, variables, copier));

@@ -42,9 +42,10 @@ Tiling tile(const Problem& problem, const Program& program, const Plan& plan, co
   const Schedule& schedule = problem.schedule;
   const std::size_t share = capacity.memory_bytes / kShares;
   Tiling tiling{};
-  tiling.state_bytes = static_cast<std::size_t>(plan.slots()) * problem.scalar_bytes();
-  tiling.frame_bytes = problem.saves.size() * problem.grid.points * problem.scalar_bytes();
-  tiling.sample_bytes = problem.measures.size() * problem.scalar_bytes();
+  tiling.field_bytes = static_cast<std::size_t>(plan.slots()) * problem.scalar_bytes();
+  tiling.state_bytes = problem.fields() * tiling.field_bytes;
+  tiling.frame_bytes = parts_of(problem.saves).size() * problem.grid.points * problem.scalar_bytes();
+  tiling.sample_bytes = parts_of(problem.measures).size() * problem.scalar_bytes();
   const std::size_t host_bytes =
       sizeof(gs::Record) + (program.constants().size() + problem.parameters.size()) * sizeof(double);
 
@@ -56,7 +57,8 @@ Tiling tile(const Problem& problem, const Program& program, const Plan& plan, co
       fitting(share, schedule.frames * tiling.frame_bytes + schedule.samples * tiling.sample_bytes);
   const long long most_runs = std::min(
       {std::clamp(whole_runs, busy_runs, busy_runs * kBusyLoadsPerBatch),
-       fitting(share, (2 + program.tables()) * tiling.state_bytes + host_bytes),
+       fitting(share, gs::kCopies * tiling.state_bytes +
+                          (program.tables() + program.symbols()) * tiling.field_bytes + host_bytes),
        fitting(share, tiling.frame_bytes + tiling.sample_bytes), fitting(kMostHostBytes, host_bytes)});
   const long long groups = divide_up(problem.sweep.runs(), group);
   tiling.batch_runs = group * divide_up(groups, divide_up(groups, std::max(1LL, most_runs / group)));
@@ -65,6 +67,11 @@ Tiling tile(const Problem& problem, const Program& program, const Plan& plan, co
       fitting(std::min(share, kMostWindowBytes), tiling.batch_runs * tiling.state_bytes), 1,
       std::ssize(schedule.outputs)));
   cut_pages(tiling, schedule, share);
+  if (problem.stop_when) {
+    tiling.pages.push_back({{0, 1}, {0, 1}, {0, 1}, true});
+    tiling.page_bytes = std::max<std::size_t>(tiling.page_bytes,
+                                              tiling.batch_runs * (tiling.frame_bytes + tiling.sample_bytes));
+  }
   return tiling;
 }
 

@@ -13,6 +13,7 @@ struct OutputRange {
 
 struct PageRange {
   OutputRange outputs, frames, samples;
+  bool final = false;  // the last page of a job with stop_when: one frame and sample, where each run ended
 };
 
 struct Tiling {
@@ -22,7 +23,7 @@ struct Tiling {
   std::size_t page_bytes;  // of the largest page
 
   // For one run.
-  std::size_t state_bytes, frame_bytes, sample_bytes;
+  std::size_t field_bytes, state_bytes, frame_bytes, sample_bytes;
 };
 
 Tiling tile(const Problem& problem, const Program& program, const Plan& plan, const Capacity& capacity);
