@@ -19,7 +19,7 @@ namespace gs {
 
 // Calls body(0) .. body(Count - 1). Only an unrolled loop can index registers; a rolled one compiles faster.
 template <int Count, bool Unrolled = true, class Body>
-GS_FN void repeat(Body body) {
+GS_FN void repeat(const Body& body) {
   if constexpr (Count == 1) {
     body(0);
   } else if constexpr (Unrolled && Count <= 64) {

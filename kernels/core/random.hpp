@@ -38,7 +38,8 @@ GS_FN T draw(T key, T run, T index, T step) {
   for (int i = 0; i < width_of<T>(); ++i) {
     const auto steps = static_cast<unsigned long long>(element(step, i));
     const Words bits = philox(static_cast<unsigned long long>(element(key, i)),
-                              {{static_cast<unsigned>(element(run, i)), static_cast<unsigned>(static_cast<int>(2 * element(index, i))),
+                              {{static_cast<unsigned>(element(run, i)),
+                                static_cast<unsigned>(static_cast<int>(2 * element(index, i))),
                                 static_cast<unsigned>(steps), static_cast<unsigned>(steps >> 32)}});
     set_element(first, i, uniform_from(bits, 0));
     set_element(second, i, uniform_from(bits, 1));

@@ -29,23 +29,23 @@ namespace team {
 GS_FN void barrier() {}
 
 template <class Phase>
-GS_FN void local(Phase phase) {
+GS_FN void local(const Phase& phase) {
   GS_ROLLED
   for (int turn = 0; turn < kLanes; ++turn) phase(kBackwards ? kLanes - 1 - turn : turn);
 }
 
 template <class Phase>
-GS_FN void each(Phase phase) {
+GS_FN void each(const Phase& phase) {
   local(phase);
 }
 
 template <class Work>
-GS_FN void leader(Work work) {
+GS_FN void leader(const Work& work) {
   work();
 }
 
 template <int Count, class Give, class Take>
-GS_FN void shift(int by, Give give, Take take) {
+GS_FN void shift(int by, const Give& give, const Take& take) {
   decltype(give(0, 0)) mail[kLanes][Count];
   local([&](int lane) GS_INLINE { repeat<Count>([&](int i) GS_INLINE { mail[lane][i] = give(lane, i); }); });
   local([&](int lane) GS_INLINE {
@@ -54,11 +54,12 @@ GS_FN void shift(int by, Give give, Take take) {
 }
 
 template <class Combine, class Give>
-GS_FN auto reduce(Combine combine, Give give) {
+GS_FN auto reduce(const Combine& combine, const Give& give) {
   decltype(give(0)) parts[kLanes];
   local([&](int lane) GS_INLINE { parts[lane] = give(lane); });
   for (int by = 1; by < kLanes; by *= 2) {
-    for (int lane = 0; lane + by < kLanes; lane += 2 * by) parts[lane] = combine(parts[lane], parts[lane + by]);
+    for (int lane = 0; lane + by < kLanes; lane += 2 * by)
+      parts[lane] = combine(parts[lane], parts[lane + by]);
   }
   return parts[0];
 }

@@ -1,6 +1,6 @@
-// Teams on the GPU. Small teams share a warp, which is then the whole block; a larger one has a block to itself;
-// and the largest spread over kBlocks blocks, which meet in device memory. The generated head defines kBlocks,
-// and kGroupsAtOnce, the number of such teams that are on the chip together.
+// Teams on the GPU. Small teams share a warp, which is then the whole block; a larger one has a block to
+// itself; and the largest spread over kBlocks blocks, which meet in device memory. The generated head defines
+// kBlocks, and kGroupsAtOnce, the number of such teams that are on the chip together.
 #pragma once
 
 namespace gs {
@@ -59,7 +59,9 @@ struct TeamArray {
 
 namespace team {
 
-GS_FN int own_lane() { return kBlocks == 1 ? threadIdx.x % kLanes : blockIdx.x % kBlocks * kThreads + threadIdx.x; }
+GS_FN int own_lane() {
+  return kBlocks == 1 ? threadIdx.x % kLanes : blockIdx.x % kBlocks * kThreads + threadIdx.x;
+}
 
 // The count of arrivals only ever grows, so it needs no reset.
 template <int Blocks>
@@ -87,18 +89,18 @@ GS_FN void barrier() {
 }
 
 template <class Phase>
-GS_FN void local(Phase phase) {
+GS_FN void local(const Phase& phase) {
   phase(own_lane());
 }
 
 template <class Phase>
-GS_FN void each(Phase phase) {
+GS_FN void each(const Phase& phase) {
   phase(own_lane());
   barrier();
 }
 
 template <class Work>
-GS_FN void leader(Work work) {
+GS_FN void leader(const Work& work) {
   barrier();
   if (own_lane() == 0) work();
   barrier();
@@ -112,7 +114,7 @@ GS_FN double* mailbox() {
 }
 
 template <int Count, class Give, class Take>
-GS_FN void shift(int by, Give give, Take take) {
+GS_FN void shift(int by, const Give& give, const Take& take) {
   constexpr int kAtOnce = 4;
   const int lane = own_lane();
   const int source = (lane + by) & (kLanes - 1);
@@ -128,7 +130,8 @@ GS_FN void shift(int by, Give give, Take take) {
       });
       barrier();
       repeat<kAtOnce>([&](int n) {
-        if (round * kAtOnce + n < Count) take(lane, round * kAtOnce + n, static_cast<decltype(give(0, 0))>(mail[n * kLanes + source]));
+        if (round * kAtOnce + n < Count)
+          take(lane, round * kAtOnce + n, static_cast<decltype(give(0, 0))>(mail[n * kLanes + source]));
       });
       barrier();
     });
@@ -136,7 +139,7 @@ GS_FN void shift(int by, Give give, Take take) {
 }
 
 template <int Threads, class T, class Combine>
-GS_FN T reduce_in_warp(T value, Combine combine) {
+GS_FN T reduce_in_warp(T value, const Combine& combine) {
   GS_UNROLL
   for (int by = 1; by < Threads && by < kWarp; by *= 2) {
     value = combine(value, __shfl_xor_sync(kWholeWarp, value, by));
@@ -145,7 +148,7 @@ GS_FN T reduce_in_warp(T value, Combine combine) {
 }
 
 template <class Combine, class Give>
-GS_FN auto reduce(Combine combine, Give give) {
+GS_FN auto reduce(const Combine& combine, const Give& give) {
   using T = decltype(give(0));
   T value = reduce_in_warp<kLanes>(give(own_lane()), combine);
   if constexpr (kLanes > kWarp) {
@@ -157,10 +160,12 @@ GS_FN auto reduce(Combine combine, Give give) {
     constexpr int kSharedOut = kWarps / kWarp * kWarp;
     value = static_cast<T>(mail[kSharedOut > 0 ? threadIdx.x % kWarp : 0]);
     if constexpr (kSharedOut > 0) {
-      for (int warp = kWarp; warp < kSharedOut; warp += kWarp) value = combine(value, static_cast<T>(mail[warp + threadIdx.x % kWarp]));
+      for (int warp = kWarp; warp < kSharedOut; warp += kWarp)
+        value = combine(value, static_cast<T>(mail[warp + threadIdx.x % kWarp]));
       value = reduce_in_warp<kWarp>(value, combine);
     }
-    for (int warp = kSharedOut > 0 ? kSharedOut : 1; warp < kWarps; ++warp) value = combine(value, static_cast<T>(mail[warp]));
+    for (int warp = kSharedOut > 0 ? kSharedOut : 1; warp < kWarps; ++warp)
+      value = combine(value, static_cast<T>(mail[warp]));
     barrier();
   }
   return value;
@@ -184,7 +189,7 @@ GS_FN bool group_any(bool flag) {
 }
 
 template <class Work>
-GS_FN void for_own_teams(int groups, Work work) {
+GS_FN void for_own_teams(int groups, const Work& work) {
   if constexpr (kBlocks == 1) {
     work(blockIdx.x * kTeams + threadIdx.x / kLanes);
   } else {
@@ -200,11 +205,13 @@ GS_FN void for_own_teams(int groups, Work work) {
 }  // namespace gs
 
 // The host reads gs_launch to shape a launch.
-#define GS_KERNEL(Body, Arguments) \
-  extern "C" { \
-  __device__ int gs_launch[] = {sizeof(Body::Shared), gs::kThreads, gs::kBlocks, gs::kGroupsAtOnce}; \
-  __global__ void __launch_bounds__(gs::kThreads, 1) gs_kernel(const Arguments arguments, const int groups) { \
-    extern __shared__ __align__(16) char shared[]; \
-    gs::team::for_own_teams(groups, [&](int team) { Body::run(*reinterpret_cast<Body::Shared*>(shared), arguments, team); }); \
-  } \
+#define GS_KERNEL(Body, Arguments)                                                                        \
+  extern "C" {                                                                                            \
+  __device__ int gs_launch[] = {sizeof(Body::Shared), gs::kThreads, gs::kBlocks, gs::kGroupsAtOnce};      \
+  __global__ void __launch_bounds__(gs::kThreads, 1)                                                      \
+      gs_kernel(const Arguments arguments, const int groups) {                                            \
+    extern __shared__ __align__(16) char shared[];                                                        \
+    gs::team::for_own_teams(                                                                              \
+        groups, [&](int team) { Body::run(*reinterpret_cast<Body::Shared*>(shared), arguments, team); }); \
+  }                                                                                                       \
   }

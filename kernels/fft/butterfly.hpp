@@ -1,5 +1,5 @@
-// Discrete Fourier transforms of 2 to 16 values in registers, by decimation in time down to an odd size. That form puts every
-// twiddle in front of a sum and a difference, which together cost six fused multiply-adds.
+// Discrete Fourier transforms of 2 to 16 values in registers, by decimation in time down to an odd size. That
+// form puts every twiddle in front of a sum and a difference, which together cost six fused multiply-adds.
 #pragma once
 
 #include "core/complex.hpp"
@@ -18,7 +18,8 @@ constexpr double cosine(int k, int n) {
   const bool by_sine = 8 * k > n;
   const double angle = 1.5707963267948966 * (by_sine ? n - 4 * k : 4 * k) / n;
   double sum = 1;
-  for (int power = by_sine ? 21 : 20; power > 1; power -= 2) sum = 1 - sum * angle * angle / (power * (power - 1));
+  for (int power = by_sine ? 21 : 20; power > 1; power -= 2)
+    sum = 1 - sum * angle * angle / (power * (power - 1));
   return by_sine ? angle * sum : sum;
 }
 

@@ -1,5 +1,5 @@
-// The Fourier transform of any number of real points, as a convolution of length kLength >= 3/2 kPoints. With the
-// chirp w[n] = exp(-i pi n^2/kPoints),
+// The Fourier transform of any number of real points, as a convolution of length kLength >= 3/2 kPoints. With
+// the chirp w[n] = exp(-i pi n^2/kPoints),
 //     mode[k] = w[k] sum of (point[n] w[n]) conj(w[k - n]).
 // Bluestein, A linear filtering approach to the computation of discrete Fourier transform, IEEE Trans. Audio
 // Electroacoust. 18 (1970). It offers what fft/real_transform.hpp does.
@@ -20,21 +20,28 @@ class ChirpTransform : public Passes<kLength> {
  public:
   static constexpr bool kPacksNyquist = false;
 
-  GS_FN static int point_index(int lane, int slot) { return first_position(lane, slot / kPointDigits, slot % kPointDigits); }
+  GS_FN static int point_index(int lane, int slot) {
+    return first_position(lane, slot / kPointDigits, slot % kPointDigits);
+  }
 
   GS_FN static bool is_point(int lane, int slot) {
     return is_busy<kFirstButterflies>(lane, slot / kPointDigits) && point_index(lane, slot) < kPoints;
   }
 
   GS_FN static bool is_mode(int lane, int slot) {
-    return is_busy<kFirstButterflies>(lane, slot / kModeDigits) && 2 * point_index(lane, point_slot(slot)) <= kPoints;
+    return is_busy<kFirstButterflies>(lane, slot / kModeDigits) &&
+           2 * point_index(lane, point_slot(slot)) <= kPoints;
   }
 
-  GS_FN static int mode_number(int lane, int slot) { return is_mode(lane, slot) ? point_index(lane, point_slot(slot)) : 0; }
+  GS_FN static int mode_number(int lane, int slot) {
+    return is_mode(lane, slot) ? point_index(lane, point_slot(slot)) : 0;
+  }
 
   GS_FN ChirpTransform(Shared& shared, const Root* roots) : Passes(shared, roots) {
     team::local([&](int lane) GS_INLINE {
-      repeat<kTurns>([&](int turn) GS_INLINE { load_twiddles<kLast>((lane + kLanes * turn) % kLastLows, twiddles_[lane][turn]); });
+      repeat<kTurns>([&](int turn) GS_INLINE {
+        load_twiddles<kLast>((lane + kLanes * turn) % kLastLows, twiddles_[lane][turn]);
+      });
     });
   }
 
@@ -42,14 +49,15 @@ class ChirpTransform : public Passes<kLength> {
 
   // The real part of the sum does not change if it is conjugated, and then it is a forward transform.
   template <class Give, class Take>
-  GS_FN void inverse(Give give, Take take) {
+  GS_FN void inverse(const Give& give, const Take& take) {
     convolve<-1>(
         [&](int lane, Mode* values) GS_INLINE {
           Mode modes[kModes];
           give(lane, modes);
           repeat<kModes>([&](int slot) GS_INLINE {
             if (is_mode(lane, slot))
-              values[value_of(point_slot(slot))] = twiddled(conjugate(modes[slot]), entry(kChirp + mode_number(lane, slot)));
+              values[value_of(point_slot(slot))] =
+                  twiddled(conjugate(modes[slot]), entry(kChirp + mode_number(lane, slot)));
           });
         },
         [&](int lane, const Mode* values) GS_INLINE {
@@ -64,7 +72,7 @@ class ChirpTransform : public Passes<kLength> {
   }
 
   template <class Give, class Take>
-  GS_FN void forward(Give give, Take take) {
+  GS_FN void forward(const Give& give, const Take& take) {
     convolve<1>(
         [&](int lane, Mode* values) GS_INLINE {
           Mode points[kModes];
@@ -88,24 +96,27 @@ class ChirpTransform : public Passes<kLength> {
   }
 
   template <class Give, class Change, class Take>
-  GS_FN void round_trip(Give give, Change change, Take take) {
+  GS_FN void round_trip(const Give& give, const Change& change, const Take& take) {
     PerLane<Mode[kModes]> kept;
     inverse(give, [&](int lane, Mode* points) GS_INLINE {
       change(lane, points);
       repeat<kModes>([&](int n) GS_INLINE { kept[lane][n] = points[n]; });
     });
-    forward([&](int lane, Mode* points) GS_INLINE { repeat<kModes>([&](int n) GS_INLINE { points[n] = kept[lane][n]; }); }, take);
+    forward([&](int lane, Mode* points)
+                GS_INLINE { repeat<kModes>([&](int n) GS_INLINE { points[n] = kept[lane][n]; }); },
+            take);
   }
 
  private:
-  // The slot of the point whose index is this slot's mode number, and a point's place among the values of pass 0.
+  // The slot of the point whose index is this slot's mode number, and a point's place among the values of
+  // pass 0.
   GS_FN static int point_slot(int slot) { return slot / kModeDigits * kPointDigits + slot % kModeDigits; }
   GS_FN static int value_of(int slot) { return slot / kPointDigits * kFirstRadix + slot % kPointDigits; }
 
-  // With Direction -1 the filter is mirrored. A lane ends by reading what it will next overwrite, so no barrier
-  // follows.
+  // With Direction -1 the filter is mirrored. A lane ends by reading what it will next overwrite, so no
+  // barrier follows.
   template <int Direction, class Give, class Take>
-  GS_FN void convolve(Give give, Take take) {
+  GS_FN void convolve(const Give& give, const Take& take) {
     team::each([&](int lane) GS_INLINE {
       Mode values[kFirstTurns * kFirstRadix] = {};
       give(lane, values);
@@ -133,7 +144,8 @@ class ChirpTransform : public Passes<kLength> {
     butterfly<kLastRadix, -1>(values, spectrum, twiddles);
     repeat<kLastRadix>([&](int j) GS_INLINE {
       const int frequency = low + kLastLows * j;
-      spectrum[j] = twiddled(spectrum[j], entry(kFilter + (Direction > 0 || frequency == 0 ? frequency : kLength - frequency)));
+      spectrum[j] = twiddled(
+          spectrum[j], entry(kFilter + (Direction > 0 || frequency == 0 ? frequency : kLength - frequency)));
     });
     butterfly<kLastRadix, 1>(spectrum, values, twiddles);
     write<kLast, kLast - 1>(low, 0, values);

@@ -2,8 +2,9 @@
 // kSecondBuffer.
 //
 // Pass 0 touches the points and the last pass the modes; between passes the lanes trade values through a
-// buffer. A butterfly of a pass is named by `low`, the frequency that the passes before it fix, and `rest`, the
-// digits of the position that later passes consume. A lane takes one butterfly a turn, and may sit out the last.
+// buffer. A butterfly of a pass is named by `low`, the frequency that the passes before it fix, and `rest`,
+// the digits of the position that later passes consume. A lane takes one butterfly a turn, and may sit out
+// the last.
 #pragma once
 
 #include "core/team.hpp"
@@ -42,11 +43,16 @@ GS_FN int position_of(unsigned rest) {
 }
 
 // The position of a value of pass 0.
-GS_FN int first_position(int lane, int turn, int digit) { return digit * kFirstButterflies + position_of<0>(lane + kLanes * turn); }
+GS_FN int first_position(int lane, int turn, int digit) {
+  return digit * kFirstButterflies + position_of<0>(lane + kLanes * turn);
+}
 
 // Pass 0 needs padding against bank conflicts unless its radix is odd, and the descending partners of a real
-// transform's last pass need none. A second buffer lets both have their way when there is a pass between them.
-constexpr unsigned padded(unsigned place) { return kFirstRadix % 2 == 0 ? place + place / kFirstRadix : place; }
+// transform's last pass need none. A second buffer lets both have their way when there is a pass between
+// them.
+constexpr unsigned padded(unsigned place) {
+  return kFirstRadix % 2 == 0 ? place + place / kFirstRadix : place;
+}
 constexpr int kBufferUsed = padded(kLength) + (kSecondBuffer ? kLength : 0);
 // Teams that share a warp start in different banks.
 constexpr int kBufferSize = (kBufferUsed + 15) / 16 * 16 + kLanes % 16;

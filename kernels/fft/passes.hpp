@@ -1,4 +1,5 @@
-// All but the last pass of a complex transform that one team holds. Each kind of transform has its own last pass.
+// All but the last pass of a complex transform that one team holds. Each kind of transform has its own last
+// pass.
 #pragma once
 
 #include "fft/butterfly.hpp"
@@ -24,7 +25,9 @@ class Passes {
     team::local([&](int lane) GS_INLINE { load_middle_twiddles<1>(lane); });
   }
 
-  GS_FN Twiddle entry(int number) const { return {Scalar(roots_[number].cosine), Scalar(roots_[number].sine)}; }
+  GS_FN Twiddle entry(int number) const {
+    return {Scalar(roots_[number].cosine), Scalar(roots_[number].sine)};
+  }
 
   template <int Pass>
   GS_FN void load_twiddles(unsigned low, Twiddle* twiddles) const {
@@ -55,7 +58,8 @@ class Passes {
         Mode in[kTurns * kRadix];
         repeat<kTurns>([&](int turn) GS_INLINE {
           const unsigned number = lane + kLanes * turn;
-          if (is_busy<kButterflies>(lane, turn)) read<Pass, (Sign < 0 ? Pass - 1 : Pass)>(number % kLows, number / kLows, in + turn * kRadix);
+          if (is_busy<kButterflies>(lane, turn))
+            read<Pass, (Sign < 0 ? Pass - 1 : Pass)>(number % kLows, number / kLows, in + turn * kRadix);
         });
         repeat<kTurns>([&](int turn) GS_INLINE {
           if (!is_busy<kButterflies>(lane, turn)) return;

@@ -5,8 +5,8 @@
 // which is the Fourier coefficient times a fixed complex factor. Multiplying modes by a symbol does not care
 // about that factor, and leaving it in makes the step from Z to the modes one multiply-add a number.
 //
-// In the last pass a lane takes the butterflies `low` and kLastLows - low, so it holds modes k and kLength - k
-// together, in slots s and s + kLastRadix. Lows 0 and kLastLows/2 are their own partners, and go together.
+// In the last pass a lane takes the butterflies `low` and kLastLows - low, so it holds modes k and kLength -
+// k together, in slots s and s + kLastRadix. Lows 0 and kLastLows/2 are their own partners, and go together.
 #pragma once
 
 #include "fft/passes.hpp"
@@ -23,7 +23,9 @@ class RealTransform : public Passes<kPoints> {
   // Slot 0 of lane 0 holds two real modes: the mean, and in its imaginary part the Nyquist mode.
   static constexpr bool kPacksNyquist = true;
 
-  GS_FN static bool is_point(int lane, int slot) { return is_busy<kFirstButterflies>(lane, slot / 2 / kFirstRadix); }
+  GS_FN static bool is_point(int lane, int slot) {
+    return is_busy<kFirstButterflies>(lane, slot / 2 / kFirstRadix);
+  }
 
   GS_FN static int point_index(int lane, int slot) {
     return 2 * first_position(lane, slot / 2 / kFirstRadix, slot / 2 % kFirstRadix) + slot % 2;
@@ -63,7 +65,7 @@ class RealTransform : public Passes<kPoints> {
 
   // give(lane, modes) fills kModes modes; take(lane, points) receives kPerLane points as pairs.
   template <class Give, class Take>
-  GS_FN void inverse(Give give, Take take) {
+  GS_FN void inverse(const Give& give, const Take& take) {
     start_inverse(give);
     team::each([&](int lane) GS_INLINE {
       Mode points[kModes] = {};
@@ -73,7 +75,7 @@ class RealTransform : public Passes<kPoints> {
   }
 
   template <class Give, class Take>
-  GS_FN void forward(Give give, Take take) {
+  GS_FN void forward(const Give& give, const Take& take) {
     team::barrier();
     team::each([&](int lane) GS_INLINE {
       Mode points[kModes];
@@ -85,7 +87,7 @@ class RealTransform : public Passes<kPoints> {
 
   // inverse(), change(lane, points) and forward(), without putting the points down in between.
   template <class Give, class Change, class Take>
-  GS_FN void round_trip(Give give, Change change, Take take) {
+  GS_FN void round_trip(const Give& give, const Change& change, const Take& take) {
     start_inverse(give);
     team::each([&](int lane) GS_INLINE {
       if (!is_busy<kFirstButterflies>(lane, 0)) return;
@@ -104,7 +106,7 @@ class RealTransform : public Passes<kPoints> {
   GS_FN static Mode choose(bool first, Mode a, Mode b) { return {first ? a.re : b.re, first ? a.im : b.im}; }
 
   template <class Give>
-  GS_FN void start_inverse(Give give) {
+  GS_FN void start_inverse(const Give& give) {
     team::each([&](int lane) GS_INLINE {
       Mode modes[kModes];
       give(lane, modes);
@@ -117,7 +119,7 @@ class RealTransform : public Passes<kPoints> {
 
   // No barrier ends this: a lane that starts an inverse next overwrites only what it has just read itself.
   template <class Take>
-  GS_FN void finish_forward(Take take) {
+  GS_FN void finish_forward(const Take& take) {
     middle_passes<1, -1>();
     team::local([&](int lane) GS_INLINE {
       Mode modes[kModes] = {};

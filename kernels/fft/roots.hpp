@@ -1,5 +1,5 @@
-// The table that the host gives a transform. Its first n entries belong to the angles a = 2 pi k/n, where n is the
-// number of points, or for a chirp transform the padded length. That one's chirp and filter follow.
+// The table that the host gives a transform. Its first n entries belong to the angles a = 2 pi k/n, where n
+// is the number of points, or for a chirp transform the padded length. That one's chirp and filter follow.
 #pragma once
 
 namespace gs {

@@ -173,7 +173,7 @@ struct Advance {
 
   // visit(copy, the runs that name it), for each copy that some run of the pack names.
   template <class Name, class Visit>
-  GS_FN static void each_copy(Name name, Visit visit) {
+  GS_FN static void each_copy(const Name& name, const Visit& visit) {
     repeat<(kWidth == 1 ? 1 : kCopies), false>([&](int turn) GS_INLINE {
       const Copy copy = kWidth == 1 ? name(0) : static_cast<Copy>(turn);
       Real wanted{};

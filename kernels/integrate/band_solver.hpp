@@ -1,8 +1,9 @@
-// Solves a banded system, periodic or not, whose rows are spread over the lanes as in StripLayout. Its entries are
-// blocks that couple the fields at two points.
+// Solves a banded system, periodic or not, whose rows are spread over the lanes as in StripLayout. Its
+// entries are blocks that couple the fields at two points.
 //
-// The last Radius points of each lane are its separators. A lane eliminates its other, inner points by itself,
-// without pivoting. What remains couples each lane's separators to its two neighbours': the ring solver's job.
+// The last Radius points of each lane are its separators. A lane eliminates its other, inner points by
+// itself, without pivoting. What remains couples each lane's separators to its two neighbours': the ring
+// solver's job.
 #pragma once
 
 #include "integrate/difference_space.hpp"
@@ -28,7 +29,7 @@ class PointSolver {
   }
 
   template <class Give, class Take>
-  GS_FN void solve(Give give, Take take) const {
+  GS_FN void solve(const Give& give, const Take& take) const {
     Real y[kFields];
     Real x[kFields] = {};
     repeat<kFields>([&](int field) GS_INLINE { y[field] = give(field, Point{}); });
@@ -64,8 +65,10 @@ class BandSolver {
     shift_matrices(1, head_from_left, head_from_left);
     shift_matrices(1, head_from_own, head_from_own);
     team::local([&](int lane) GS_INLINE {
-      const Matrix own = joined<T>([&](int i, int j) GS_INLINE { return entry<T>(band[lane], kInner + i, kInner + j); });
-      const Matrix next = -joined<T>([&](int i, int j) GS_INLINE { return entry<T>(band[lane], kInner + i, kPerLane + j); });
+      const Matrix own =
+          joined<T>([&](int i, int j) GS_INLINE { return entry<T>(band[lane], kInner + i, kInner + j); });
+      const Matrix next =
+          -joined<T>([&](int i, int j) GS_INLINE { return entry<T>(band[lane], kInner + i, kPerLane + j); });
       diagonal[lane] = own + next * head_from_left[lane];
       upper[lane] = next * head_from_own[lane];
       from_next_[lane] = next.template converted<Real>();
@@ -75,7 +78,7 @@ class BandSolver {
 
   // give(field, at) is the right-hand side; take(field, at, x) receives the solution.
   template <class Give, class Take>
-  GS_FN void solve(Give give, Take take) const {
+  GS_FN void solve(const Give& give, const Take& take) const {
     PerLane<Real[kPerLane * kFields]> y;
     PerLane<Real[kSeparators]> head;
     team::local([&](int lane) GS_INLINE {
@@ -107,9 +110,13 @@ class BandSolver {
         const int p = kInner - 1 - n;
         Real* here = x + p * kFields;
         pivot_[lane][p].add_product(here, y[lane] + p * kFields);
-        repeat<Radius>([&](int j) GS_INLINE { from_left_[lane][p][j].template add_product<-1>(here, left[lane] + j * kFields); });
+        repeat<Radius>([&](int j) GS_INLINE {
+          from_left_[lane][p][j].template add_product<-1>(here, left[lane] + j * kFields);
+        });
         // The nearest neighbour comes last: it is the one that has to be waited for.
-        repeat<Radius>([&](int j) GS_INLINE { above_[lane][p][Radius - 1 - j].template add_product<-1>(here, here + (Radius - j) * kFields); });
+        repeat<Radius>([&](int j) GS_INLINE {
+          above_[lane][p][Radius - 1 - j].template add_product<-1>(here, here + (Radius - j) * kFields);
+        });
       });
       repeat<kPerLane * kFields>([&](int n) GS_INLINE { take(n % kFields, Point{lane, n / kFields}, x[n]); });
     });
@@ -130,11 +137,13 @@ class BandSolver {
   }
 
   template <class T, class Give>
-  GS_FN static SmallMatrix<T, kSeparators> joined(Give block_at) {
+  GS_FN static SmallMatrix<T, kSeparators> joined(const Give& block_at) {
     SmallMatrix<T, kSeparators> matrix;
     repeat<Radius * Radius, kUnrolledRows>([&](int n) GS_INLINE {
       const FieldBlock<T> block = block_at(n / Radius, n % Radius);
-      block.each_cell([&](int i, int j) GS_INLINE { matrix(n / Radius * kFields + i, n % Radius * kFields + j) = block(i, j); });
+      block.each_cell([&](int i, int j) GS_INLINE {
+        matrix(n / Radius * kFields + i, n % Radius * kFields + j) = block(i, j);
+      });
     });
     return matrix;
   }
@@ -150,7 +159,8 @@ class BandSolver {
     Entry left[kPerLane][Radius];
     repeat<kPerLane, kUnrolledRows>([&](int i) GS_INLINE {
       repeat<Radius>([&](int j) GS_INLINE {
-        left[i][j] = either(is_short, i == 0 ? Entry{} : entry<T>(rows, i, j + 1 - Radius), entry<T>(rows, i, j - Radius));
+        left[i][j] = either(is_short, i == 0 ? Entry{} : entry<T>(rows, i, j + 1 - Radius),
+                            entry<T>(rows, i, j - Radius));
       });
       if (i > 0 && i <= Radius) rows[i][Radius - i] = either(is_short, Entry{}, rows[i][Radius - i]);
     });
@@ -173,7 +183,8 @@ class BandSolver {
         from_left_[lane][p][j] = (pivot * left[p][j]).template converted<Real>();
       });
       repeat<Radius, kUnrolledRows>([&](int j) GS_INLINE {
-        Entry weight = Entry::of([&](int a, int b) GS_INLINE { return as<T>(a == b && p == j + (is_short ? 1 : 0)); });
+        Entry weight =
+            Entry::of([&](int a, int b) GS_INLINE { return as<T>(a == b && p == j + (is_short ? 1 : 0)); });
         repeat<Radius, kUnrolledRows>([&](int k) GS_INLINE {
           if (k < p) weight = weight - to_head[p - 1 - k][j] * rows[p - 1 - k][Radius + 1 + k];
         });
@@ -181,7 +192,8 @@ class BandSolver {
         to_head_[lane][p][j] = to_head[p][j].template converted<Real>();
         repeat<Radius, kUnrolledRows>([&](int k) GS_INLINE {
           from_left[j][k] = from_left[j][k] + to_head[p][j] * left[p][k];
-          if (kInner + k - p <= Radius) from_own[j][k] = from_own[j][k] + to_head[p][j] * entry<T>(rows, p, kInner + k);
+          if (kInner + k - p <= Radius)
+            from_own[j][k] = from_own[j][k] + to_head[p][j] * entry<T>(rows, p, kInner + k);
         });
       });
     });

@@ -8,8 +8,9 @@
 
 namespace gs {
 
-// Model::rate gives f, and Model::jacobian the kBandWidth blocks of its derivatives by the neighbours, row by row. Model says whether f
-// is kAutonomous, whether it is kLinear with a constant J, and whether it is kHomogeneous too: f = J u.
+// Model::rate gives f, and Model::jacobian the kBandWidth blocks of its derivatives by the neighbours, row by
+// row. Model says whether f is kAutonomous, whether it is kLinear with a constant J, and whether it is
+// kHomogeneous too: f = J u.
 template <class Model>
 class CrankNicolson {
   static constexpr int kMostIterations = 30;
@@ -55,7 +56,8 @@ class CrankNicolson {
       const int place = n / (kFields * kFields);
       const int row = n / kFields % kFields;
       const T identity = as<T>(place == kRadius && row == n % kFields);
-      band[at.lane][at.slot][place](row, n % kFields) = space.is_free(row, at) ? identity - half_step * as<T>(derivative) : identity;
+      band[at.lane][at.slot][place](row, n % kFields) =
+          space.is_free(row, at) ? identity - half_step * as<T>(derivative) : identity;
     });
     solver_.template factor<T>(band);
   }
@@ -65,7 +67,8 @@ class CrankNicolson {
     if (damped) {
       solver_.solve(state, [&](int field, Point at, Real x) GS_INLINE { space.state[field](at) = x; });
     } else {
-      solver_.solve(state, [&](int field, Point at, Real x) GS_INLINE { space.state[field](at) = fn::twice_less(x, state(field, at)); });
+      solver_.solve(state, [&](int field, Point at, Real x)
+                               GS_INLINE { space.state[field](at) = fn::twice_less(x, state(field, at)); });
     }
   }
 
@@ -77,7 +80,8 @@ class CrankNicolson {
     if constexpr (!Model::kAutonomous) {
       space.time = from;
       space.expose_state();
-      Model::rate(space, [&](Point at, int field, Real rate) GS_INLINE { known[field](at) = old_weight * rate; });
+      Model::rate(space,
+                  [&](Point at, int field, Real rate) GS_INLINE { known[field](at) = old_weight * rate; });
       space.time = to;
       space.template fix_ends<Model>();
     }
@@ -118,14 +122,17 @@ class CrankNicolson {
       largest = fn::max(largest, size);
     });
     Real share{};
-    repeat<kFields>([&](int field) GS_INLINE { share = fn::max(share, space.size_of(change[field]) / (strict ? sizes[unknown_of(field)] : largest)); });
+    repeat<kFields>([&](int field) GS_INLINE {
+      share = fn::max(share, space.size_of(change[field]) / (strict ? sizes[unknown_of(field)] : largest));
+    });
     return share;
   }
 
-  // The error left after a change is about share^2/last_share, and about share^2 once that is small. NaN counts as
-  // settled: the driver finds it.
+  // The error left after a change is about share^2/last_share, and about share^2 once that is small. NaN
+  // counts as settled: the driver finds it.
   GS_FN static Real is_unsettled(Real share, Real last_share) {
-    return fn::less(as<Real>(kEpsilon), share * share) * fn::less(Scalar(8 * kEpsilon) * last_share, share * share);
+    return fn::less(as<Real>(kEpsilon), share * share) *
+           fn::less(Scalar(8 * kEpsilon) * last_share, share * share);
   }
 
   Chosen<kRadius == 0, PointSolver, BandSolver<kRadius>> solver_;

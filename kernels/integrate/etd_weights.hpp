@@ -29,7 +29,7 @@ struct EtdWeights {
   T stage, first, middle, last;
 
   template <class Map>
-  GS_FN auto each(Map map) const {
+  GS_FN auto each(const Map& map) const {
     return EtdWeights<decltype(map(growth))>{map(growth), map(stage), map(first), map(middle), map(last)};
   }
 };

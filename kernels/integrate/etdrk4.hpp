@@ -52,17 +52,23 @@ class Etdrk4Part {
   };
 
   GS_FN explicit Etdrk4Part(Shared& shared)
-      : first_(shared.first), last_(shared.last), middle_(shared.middle), growth_(shared.growth), stage_(shared.stage),
-        early_(shared.early), total_(shared.total) {}
+      : first_(shared.first),
+        last_(shared.last),
+        middle_(shared.middle),
+        growth_(shared.growth),
+        stage_(shared.stage),
+        early_(shared.early),
+        total_(shared.total) {}
 
   GS_FN void prepare(FourierSpace& space, Wide step) {
-    tabulate_weights<Block, Weights<4>::kInMemory>(space, step, [&](int lane, int entry, const auto& weights) GS_INLINE {
-      growth_.set(lane, entry, weights.growth);
-      stage_.set(lane, entry, weights.stage);
-      first_.set(lane, entry, weights.first);
-      middle_.set(lane, entry, weights.middle);
-      last_.set(lane, entry, weights.last);
-    });
+    tabulate_weights<Block, Weights<4>::kInMemory>(space, step,
+                                                   [&](int lane, int entry, const auto& weights) GS_INLINE {
+                                                     growth_.set(lane, entry, weights.growth);
+                                                     stage_.set(lane, entry, weights.stage);
+                                                     first_.set(lane, entry, weights.first);
+                                                     middle_.set(lane, entry, weights.middle);
+                                                     last_.set(lane, entry, weights.last);
+                                                   });
   }
 
   GS_FN void keep_state(FourierSpace& space, int lane) {
@@ -93,7 +99,8 @@ class Etdrk4Part {
         const Modes whole = growth_.grow(lane, slot, total);
         const Modes b = stage_.add_times(total, lane, slot, rate);
         const Modes early = growth_.add_times(whole, lane, slot, stage_.times(lane, slot, first_rate));
-        total_.set(lane, slot, middle_.add_times(first_.add_times(whole, lane, slot, first_rate), lane, slot, rate));
+        total_.set(lane, slot,
+                   middle_.add_times(first_.add_times(whole, lane, slot, first_rate), lane, slot, rate));
         early_.set(lane, slot, early);
         return b;
       } else if constexpr (Stage == 2) {
@@ -128,7 +135,8 @@ class Etdrk4 {
     typename AllParts::Shared parts;
   };
 
-  GS_FN Etdrk4(Shared& shared, const Arguments& arguments, int pack) : space(shared.space, arguments, pack), parts_(shared.parts) {}
+  GS_FN Etdrk4(Shared& shared, const Arguments& arguments, int pack)
+      : space(shared.space, arguments, pack), parts_(shared.parts) {}
 
   FourierSpace space;
 
@@ -137,7 +145,8 @@ class Etdrk4 {
   }
 
   GS_FN Real advance(const Leg& leg) {
-    team::local([&](int lane) GS_INLINE { parts_.each([&](auto& part) GS_INLINE { part.keep_state(space, lane); }); });
+    team::local([&](int lane)
+                    GS_INLINE { parts_.each([&](auto& part) GS_INLINE { part.keep_state(space, lane); }); });
     // Rolled, the right-hand side is compiled once.
     GS_ROLLED
     for (int n = 0; n < 4 * leg.steps; ++n) {

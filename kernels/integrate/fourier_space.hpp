@@ -51,7 +51,7 @@ class FourierSpace : public Space<FourierLayout> {
   }
 
   template <class Term>
-  GS_FN static auto points_of(Term term) {
+  GS_FN static auto points_of(const Term& term) {
     return [term](int lane, Mode* pairs) GS_INLINE {
       Real values[kPerLane];
       repeat<kPerLane, kUnrolled>([&](int slot) GS_INLINE { values[slot] = term(Point{lane, slot}); });
@@ -129,7 +129,7 @@ class FourierSpace : public Space<FourierLayout> {
   }
 
   template <class Operator, class Term>
-  GS_FN void term_at_points(Values& out, Operator op, Term term) {
+  GS_FN void term_at_points(Values& out, Operator op, const Term& term) {
     Values modes;
     to_modes(term, modes);
     to_points(modes, op, out);
@@ -138,7 +138,7 @@ class FourierSpace : public Space<FourierLayout> {
   // The ways below hand take(lane, modes) a right-hand side, field after field, that still lacks the factor
   // scale(). This one is for one field and a single term that needs only its value: term(at, u).
   template <class Term, class Take>
-  GS_FN void round_trip(Term term, Take take) {
+  GS_FN void round_trip(const Term& term, const Take& take) {
     const auto change = [&](int lane, Mode* pairs) GS_INLINE {
       repeat<fft::kModes>([&](int n) GS_INLINE {
         pairs[n] = {term(Point{lane, 2 * n}, pairs[n].re), term(Point{lane, 2 * n + 1}, pairs[n].im)};
@@ -148,7 +148,7 @@ class FourierSpace : public Space<FourierLayout> {
   }
 
   template <bool First, class Operator, class Term>
-  GS_FN void add_term(Values& total, Operator op, Term term) {
+  GS_FN void add_term(Values& total, Operator op, const Term& term) {
     transform_.forward(points_of(term), [&](int lane, const Mode* modes) GS_INLINE {
       repeat<fft::kModes>([&](int slot) GS_INLINE {
         const Mode part = apply(op, lane, slot, modes[slot]);
@@ -158,7 +158,7 @@ class FourierSpace : public Space<FourierLayout> {
   }
 
   template <class Take>
-  GS_FN void hand_over(const Values* totals, Take take) {
+  GS_FN void hand_over(const Values* totals, const Take& take) {
     team::local([&](int lane) GS_INLINE {
       Mode modes[kFields * fft::kModes];
       repeat<kFields>([&](int field) GS_INLINE {
@@ -183,7 +183,7 @@ class FourierSpace : public Space<FourierLayout> {
   }
 
   template <class Term>
-  GS_FN void to_modes(Term term, Values& out) {
+  GS_FN void to_modes(const Term& term, Values& out) {
     transform_.forward(points_of(term), [&](int lane, const Mode* modes) GS_INLINE {
       repeat<fft::kModes>([&](int slot) GS_INLINE {
         set_mode(out, lane, slot,

@@ -41,7 +41,7 @@ class Itinerary {
     record_.status = kUnfinished;
   }
 
-  GS_FN void want(Phase phase, long long steps) {
+  GS_FN void want(const Phase& phase, long long steps) {
     record_.phase = phase;
     record_.steps_wanted = static_cast<int>(steps);
   }

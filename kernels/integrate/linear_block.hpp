@@ -21,14 +21,14 @@ struct BlockModes {
   Mode of_member[Block::kSize];
 
   template <class Give>
-  GS_FN static BlockModes gather(Give of_field) {
+  GS_FN static BlockModes gather(const Give& of_field) {
     BlockModes modes;
     modes.scatter([&](int field, Mode& mode) GS_INLINE { mode = of_field(field); });
     return modes;
   }
 
   template <class Take>
-  GS_FN void scatter(Take take) {
+  GS_FN void scatter(const Take& take) {
     repeat<Block::kSize>([&](int i) GS_INLINE { take(Block::member(i), of_member[i]); });
   }
 
@@ -149,7 +149,7 @@ class ModeFactors {
 
 // Fills tables: take(lane, entry, weights). A rolled loop compiles much faster, but cannot fill registers.
 template <class Block, bool InMemory, class Take>
-GS_FN void tabulate_weights(FourierSpace& space, Wide step, Take take) {
+GS_FN void tabulate_weights(FourierSpace& space, Wide step, const Take& take) {
   team::local([&](int lane) GS_INLINE {
     EtdWeights<BlockMatrix<Block>> all[InMemory ? 1 : kFactorEntries];
     repeat<kFactorEntries, false>([&](int entry) GS_INLINE {
@@ -163,7 +163,7 @@ GS_FN void tabulate_weights(FourierSpace& space, Wide step, Take take) {
 
 // Replaces each mode of a block's state by change(slot, modes).
 template <class Block, class Change>
-GS_FN void change_modes(FourierSpace& space, int lane, Change change) {
+GS_FN void change_modes(FourierSpace& space, int lane, const Change& change) {
   repeat<fft::kModes>([&](int slot) GS_INLINE {
     change(slot, BlockModes<Block>::gather([&](int field)
                                                GS_INLINE { return mode_in(space.state[field], lane, slot); }))
@@ -179,7 +179,7 @@ struct Parts : Part<Blocks>... {
   GS_FN explicit Parts(Shared& shared) : Part<Blocks>(shared)... {}
 
   template <class Visit>
-  GS_FN void each(Visit visit) {
+  GS_FN void each(const Visit& visit) {
     (visit(static_cast<Part<Blocks>&>(*this)), ...);
   }
 };

@@ -23,16 +23,19 @@ class Rk4 {
   GS_FN Real advance(const Leg& leg) {
     GS_ROLLED
     for (int n = 0; n < leg.steps; ++n) {
-      space.each_value([&](int field, Point at) GS_INLINE { space.base[field](at) = space.state[field](at); });
+      space.each_value([&](int field, Point at)
+                           GS_INLINE { space.base[field](at) = space.state[field](at); });
       Values gain[kFields];
       repeat<4, Model::kShortRate>([&](int stage) GS_INLINE {
         space.weight = as<Real>(leg.step * (stage < 2 ? 0.5 : stage == 2 ? 1.0 : 1.0 / 6));
         space.time = leg.time_after(n + (stage == 0 ? 0.0 : stage < 3 ? 0.5 : 1.0));
         space.expose_state();
-        Model::stage(space, [&](Point at, int field, Real value) GS_INLINE { space.state[field](at) = value; });
+        Model::stage(space,
+                     [&](Point at, int field, Real value) GS_INLINE { space.state[field](at) = value; });
         space.time = leg.time_after(n + (stage < 2 ? 0.5 : 1.0));
         space.template fix_ends<Model>();
-        repeat<kFields>([&](int field) GS_INLINE { gather(stage, space.state[field], space.base[field], gain[field]); });
+        repeat<kFields>([&](int field)
+                            GS_INLINE { gather(stage, space.state[field], space.base[field], gain[field]); });
       });
     }
     return as<Real>(1);
@@ -41,11 +44,14 @@ class Rk4 {
  private:
   GS_FN static void gather(int stage, const Values& value, Values& base, Values& gain) {
     if (stage == 0) {
-      DifferenceSpace::each_point([&](Point at) GS_INLINE { gain(at) = -fn::twice_less(base(at), value(at)); });
+      DifferenceSpace::each_point([&](Point at)
+                                      GS_INLINE { gain(at) = -fn::twice_less(base(at), value(at)); });
     } else if (stage == 1) {
-      DifferenceSpace::each_point([&](Point at) GS_INLINE { gain(at) = fn::twice_less(value(at) - base(at), -gain(at)); });
+      DifferenceSpace::each_point(
+          [&](Point at) GS_INLINE { gain(at) = fn::twice_less(value(at) - base(at), -gain(at)); });
     } else if (stage == 2) {
-      DifferenceSpace::each_point([&](Point at) GS_INLINE { base(at) += Scalar(1.0 / 3) * (gain(at) + value(at)); });
+      DifferenceSpace::each_point([&](Point at)
+                                      GS_INLINE { base(at) += Scalar(1.0 / 3) * (gain(at) + value(at)); });
     }
   }
 };

@@ -18,12 +18,12 @@ struct SmallMatrix {
   GS_FN T operator()(int row, int column) const { return cells[row * Size + column]; }
 
   template <class Visit>
-  GS_FN static void each_cell(Visit visit) {
+  GS_FN static void each_cell(const Visit& visit) {
     repeat<Size * Size, kInRegisters>([&](int n) GS_INLINE { visit(n / Size, n % Size); });
   }
 
   template <class Entry>
-  GS_FN static SmallMatrix of(Entry entry) {
+  GS_FN static SmallMatrix of(const Entry& entry) {
     SmallMatrix result;
     each_cell([&](int i, int j) GS_INLINE { result(i, j) = entry(i, j); });
     return result;

@@ -71,26 +71,26 @@ class Space : public Layout {
 
   // Empty slots are visited too.
   template <class Visit>
-  GS_FN static void each_point(Visit visit) {
+  GS_FN static void each_point(const Visit& visit) {
     team::local([&](int lane) GS_INLINE {
       repeat<kPerLane, kUnrolled>([&](int slot) GS_INLINE { visit(Point{lane, slot}); });
     });
   }
 
   template <class Visit>
-  GS_FN static void each_value(Visit visit) {
+  GS_FN static void each_value(const Visit& visit) {
     each_point([&](Point at) GS_INLINE { repeat<kFields>([&](int field) GS_INLINE { visit(field, at); }); });
   }
 
   template <class Term>
-  GS_FN static Wide sum(Term term) {
+  GS_FN static Wide sum(const Term& term) {
     return reduce(
         Wide{}, [](Wide a, Wide b) GS_INLINE { return a + b; },
         [&](Point at) GS_INLINE { return as<Wide>(term(at)); });
   }
 
   template <class Term>
-  GS_FN static auto max(Term term) {
+  GS_FN static auto max(const Term& term) {
     using T = decltype(term(Point{}));
     return reduce(
         as<T>(not_a_number()), [](T a, T b) GS_INLINE { return fn::max(a, b); }, term);
@@ -98,7 +98,7 @@ class Space : public Layout {
 
   // The index of the first largest term.
   template <class Term>
-  GS_FN static Wide index_of_max(Term term) {
+  GS_FN static Wide index_of_max(const Term& term) {
     PerLane<Wide[kPerLane]> terms;
     const Wide largest =
         max([&](Point at) GS_INLINE { return terms[at.lane][at.slot] = as<Wide>(term(at)); });
@@ -132,7 +132,7 @@ class Space : public Layout {
   }
 
   template <bool OfState = false, class T, class Combine, class Term>
-  GS_FN static T reduce(T neutral, Combine combine, Term term) {
+  GS_FN static T reduce(T neutral, const Combine& combine, const Term& term) {
     return team::reduce(combine, [&](int lane) GS_INLINE {
       T result = neutral;
       repeat<kPerLane, kUnrolled>([&](int slot) GS_INLINE {

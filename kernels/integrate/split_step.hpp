@@ -1,6 +1,7 @@
-// Strang splitting for v' = L v + N(v, t): half a step of L, exactly; a step of N, by the classical Runge-Kutta
-// scheme at the points; and half a step of L. Without N this is the exact solution, whatever scheme was asked for.
-// Strang, On the construction and comparison of difference schemes, SIAM J. Numer. Anal. 5 (1968).
+// Strang splitting for v' = L v + N(v, t): half a step of L, exactly; a step of N, by the classical
+// Runge-Kutta scheme at the points; and half a step of L. Without N this is the exact solution, whatever
+// scheme was asked for. Strang, On the construction and comparison of difference schemes, SIAM J. Numer.
+// Anal. 5 (1968).
 #pragma once
 
 #include "integrate/leg.hpp"
@@ -20,11 +21,15 @@ class SplitStepPart {
   GS_FN explicit SplitStepPart(Shared& shared) : growth_(shared.growth) {}
 
   GS_FN void prepare(FourierSpace& space, Wide step) {
-    tabulate_weights<Block, Growth::kInMemory>(space, step, [&](int lane, int entry, const auto& weights) GS_INLINE { growth_.set(lane, entry, weights.growth); });
+    tabulate_weights<Block, Growth::kInMemory>(space, step,
+                                               [&](int lane, int entry, const auto& weights)
+                                                   GS_INLINE { growth_.set(lane, entry, weights.growth); });
   }
 
   GS_FN void grow(FourierSpace& space, int lane) {
-    change_modes<Block>(space, lane, [&](int slot, const BlockModes<Block>& modes) GS_INLINE { return growth_.grow(lane, slot, modes); });
+    change_modes<Block>(space, lane, [&](int slot, const BlockModes<Block>& modes) GS_INLINE {
+      return growth_.grow(lane, slot, modes);
+    });
   }
 
  private:
@@ -52,7 +57,8 @@ class SplitStep {
     typename AllParts::Shared parts;
   };
 
-  GS_FN SplitStep(Shared& shared, const Arguments& arguments, int pack) : space(shared.space, arguments, pack), parts_(shared.parts) {}
+  GS_FN SplitStep(Shared& shared, const Arguments& arguments, int pack)
+      : space(shared.space, arguments, pack), parts_(shared.parts) {}
 
   SplitSpace space;
 
@@ -72,11 +78,13 @@ class SplitStep {
 
  private:
   GS_FN void grow() {
-    team::local([&](int lane) GS_INLINE { parts_.each([&](auto& part) GS_INLINE { part.grow(space, lane); }); });
+    team::local([&](int lane)
+                    GS_INLINE { parts_.each([&](auto& part) GS_INLINE { part.grow(space, lane); }); });
   }
 
   GS_FN void react(const Leg& leg, int n) {
-    repeat<kFields>([&](int field) GS_INLINE { space.field_at_points(space.points[field], Derivative<0>{}, field); });
+    repeat<kFields>([&](int field)
+                        GS_INLINE { space.field_at_points(space.points[field], Derivative<0>{}, field); });
     Values base[kFields];
     Values slope[kFields];
     space.each_value([&](int field, Point at) GS_INLINE { base[field](at) = space.points[field](at); });

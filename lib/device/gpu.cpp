@@ -102,7 +102,8 @@ class GpuKernel : public Kernel {
     CUdeviceptr address = 0;
     cuda().check(context->find_global(&address, nullptr, module_, "gs_launch"), kAction);
     Context::finish(context->download(&shape_, address, sizeof shape_, CU_STREAM_PER_THREAD), kAction);
-    cuda().check(context->set_function_attribute(function_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, shape_.shared_bytes),
+    cuda().check(context->set_function_attribute(function_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                                 shape_.shared_bytes),
                  "find enough shared memory for a run of this size");
   }
   ~GpuKernel() override { context_->unload_module(module_); }
@@ -111,11 +112,14 @@ class GpuKernel : public Kernel {
   void run(const void* arguments, long long groups) override {
     auto count = static_cast<int>(groups);
     std::array<void*, 2> parameters = {const_cast<void*>(arguments), &count};
-    Context::finish(shape_.blocks == 1
-                        ? context_->launch(function_, count, 1, 1, shape_.threads, 1, 1, shape_.shared_bytes, CU_STREAM_PER_THREAD, parameters.data(), nullptr)
-                        : context_->launch_together(function_, std::min(count, shape_.groups_at_once) * shape_.blocks, 1, 1, shape_.threads, 1, 1,
-                                                    shape_.shared_bytes, CU_STREAM_PER_THREAD, parameters.data()),
-                    "run a kernel");
+    Context::finish(
+        shape_.blocks == 1
+            ? context_->launch(function_, count, 1, 1, shape_.threads, 1, 1, shape_.shared_bytes,
+                               CU_STREAM_PER_THREAD, parameters.data(), nullptr)
+            : context_->launch_together(function_, std::min(count, shape_.groups_at_once) * shape_.blocks, 1,
+                                        1, shape_.threads, 1, 1, shape_.shared_bytes, CU_STREAM_PER_THREAD,
+                                        parameters.data()),
+        "run a kernel");
   }
 
  private:
@@ -140,7 +144,11 @@ class Gpu : public Device {
         compiler_(fmt::format("{} sm_{}\n", compiler, architecture_)) {}
 
   std::string name() const override { return name_; }
-  Target target() const override { return {.is_gpu = true, .shared_bytes = shared_bytes_, .processors = card_.attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)}; }
+  Target target() const override {
+    return {.is_gpu = true,
+            .shared_bytes = shared_bytes_,
+            .processors = card_.attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)};
+  }
 
   std::string compile(const std::string& source) const override {
     const std::string whole = with_headers(source);

@@ -23,7 +23,7 @@ constexpr const char* kFlags[] = {"-std=c++20",
                                   "-fno-math-errno",
                                   "-ffp-contract=fast",
                                   "-fPIC",
-"-fstack-usage",
+                                  "-fstack-usage",
                                   "-w",
 #ifdef __x86_64__
                                   "-march=native",
@@ -71,12 +71,14 @@ std::string run(std::vector<std::string> command, const std::vector<std::string>
   return printed;
 }
 
-// From the lines "function, tab, bytes, tab, kind" that -fstack-usage writes. Compilers name the file differently.
+// From the lines "function, tab, bytes, tab, kind" that -fstack-usage writes. Compilers name the file
+// differently.
 std::size_t sum_of_frames(const std::filesystem::path& folder) {
   std::size_t bytes = 0;
   for (const std::filesystem::path& path : std::filesystem::directory_iterator(folder)) {
     std::ifstream usage(path);
-    for (std::string line; path.extension() == ".su" && std::getline(usage, line);) bytes += std::stoull(line.substr(line.find('\t')));
+    for (std::string line; path.extension() == ".su" && std::getline(usage, line);)
+      bytes += std::stoull(line.substr(line.find('\t')));
   }
   return bytes;
 }
@@ -111,6 +113,8 @@ std::string SystemCompiler::compile(const std::string& source) const {
   return fmt::format("{}{:0{}}", *library, sum_of_frames(folder.path()), kStackDigits);
 }
 
-std::size_t SystemCompiler::stack_bytes(const std::string& library) { return std::stoull(library.substr(library.size() - kStackDigits)); }
+std::size_t SystemCompiler::stack_bytes(const std::string& library) {
+  return std::stoull(library.substr(library.size() - kStackDigits));
+}
 
 }  // namespace gpusolve

@@ -1,4 +1,5 @@
-// The threads that run the CPU's kernels. A kernel keeps its runs on the stack, so theirs are made to measure.
+// The threads that run the CPU's kernels. A kernel keeps its runs on the stack, so theirs are made to
+// measure.
 #pragma once
 
 #include <pthread.h>

@@ -25,7 +25,8 @@ enum class Op : std::uint8_t {
   kFieldRate,   // its time derivative
   kNeighbour,   // the field, n points to the right
   kDifference,  // neighbour n + 1 less neighbour n
-  kNearWall,    // the field at the place n, where 0, 1, .. count from the left wall and -1, -2, .. from the right
+  kNearWall,    // the field at the place n, where 0, 1, .. count from the left wall and -1, -2, .. from the
+                // right
   kForcing,     // the noise of this step
   kStageBase,   // an explicit stage is base + weight * rate
   kStageWeight,

@@ -37,7 +37,8 @@ Token number_at(const Text& text, std::size_t offset) {
   if (error != std::errc()) text.refuse_at(offset, "this number is outside the range of double precision");
   const std::string_view digits(rest.begin(), end);
   const std::string_view name = leading_name(rest.substr(digits.size()));
-  if (name == "i" || name == "j") return {Token::kImaginary, rest.substr(0, digits.size() + 1), offset, value};
+  if (name == "i" || name == "j")
+    return {Token::kImaginary, rest.substr(0, digits.size() + 1), offset, value};
   if (!name.empty())
     text.refuse_at(offset, fmt::format("a product needs its '*': write {}*{}", digits, name));
   return {Token::kNumber, digits, offset, value};

@@ -24,7 +24,8 @@ Row row_of(Expr residual, int equation, const Exprs& unknowns, Needs variables) 
       row.right = -coefficient;
       continue;
     }
-    const auto column = static_cast<int>(std::ranges::find(unknowns, under_operator(atom)) - unknowns.begin());
+    const auto column =
+        static_cast<int>(std::ranges::find(unknowns, under_operator(atom)) - unknowns.begin());
     if (column == std::ssize(unknowns)) throw SystemFault{SystemFault::kNonlinear, equation};
     Symbol& entry = row.entries.try_emplace(column, residual.number(0)).first->second;
     entry = entry + Quantity(coefficient) * symbol_of(atom);
@@ -70,14 +71,16 @@ std::pair<Indices, Indices> coupled_with(int first, const std::vector<Row>& all)
       for (const auto& entry : all[row].entries) columns.insert(entry.first);
     }
     for (int row = 0; row < std::ssize(all); ++row) {
-      if (std::ranges::any_of(all[row].entries, [&](const auto& entry) { return columns.contains(entry.first); }))
+      if (std::ranges::any_of(all[row].entries,
+                              [&](const auto& entry) { return columns.contains(entry.first); }))
         rows.insert(row);
     }
   }
   return {{rows.begin(), rows.end()}, {columns.begin(), columns.end()}};
 }
 
-void solve_coupled(const std::vector<Row>& all, const Indices& rows, const Indices& columns, Exprs& solution) {
+void solve_coupled(const std::vector<Row>& all, const Indices& rows, const Indices& columns,
+                   Exprs& solution) {
   if (rows.size() != columns.size()) throw SystemFault{SystemFault::kSingular, rows[0]};
   if (rows.size() > kMostCoupledUnknowns) throw SystemFault{SystemFault::kTooLarge, rows[0]};
   Needs needs = 0;
@@ -89,7 +92,8 @@ void solve_coupled(const std::vector<Row>& all, const Indices& rows, const Indic
     throw SystemFault{SystemFault::kVaryingMixedTerm, rows[0]};
   Minors minor_of(all);
   const Symbol determinant = minor_of(rows, columns);
-  if (determinant.re.known() == 0.0 && !determinant.is_complex()) throw SystemFault{SystemFault::kSingular, rows[0]};
+  if (determinant.re.known() == 0.0 && !determinant.is_complex())
+    throw SystemFault{SystemFault::kSingular, rows[0]};
   for (std::size_t j = 0; j < columns.size(); ++j) {
     Expr sum = determinant.re.number(0);
     for (std::size_t i = 0; i < rows.size(); ++i) {

@@ -15,7 +15,8 @@ using Parity = int;
 
 Parity parity_of_call(Expr expr, const std::vector<Parity>& of) {
   constexpr std::string_view kEven[] = {"abs", "cos", "cosh", "sech"};
-  constexpr std::string_view kOdd[] = {"sin", "tan", "asin", "atan", "sinh", "tanh", "asinh", "atanh", "erf", "sign", "round"};
+  constexpr std::string_view kOdd[] = {"sin",   "tan",   "asin", "atan", "sinh", "tanh",
+                                       "asinh", "atanh", "erf",  "sign", "round"};
   const std::string_view name = functions()[expr->n].name;
   if (std::ranges::all_of(of, [](Parity parity) { return parity == 1; })) return 1;
   if (std::ranges::count(kEven, name) > 0) return of[0] * of[0];
@@ -80,9 +81,12 @@ Quantity fourier(const Quantity& g, const Quantity& f) {
   const Symbol turning = {part_with_parity(g.im, 1), -part_with_parity(g.re, -1)};
   for (const Expr even : {keeping.re, turning.re}) {
     if (!std::isfinite(at_wavenumber(even, even.number(0)).known().value_or(0)))
-      throw ExpressionFault{"the multiplier is not finite at k = 0. Give it a value there: ifelse(k == 0, .., ..)"};
+      throw ExpressionFault{
+          "the multiplier is not finite at k = 0. Give it a value there: ifelse(k == 0, .., ..)"};
   }
-  const auto apply_to_f = [&](const Symbol& symbol) { return f.by_parts([&](Expr part) { return multiplied(symbol, part); }); };
+  const auto apply_to_f = [&](const Symbol& symbol) {
+    return f.by_parts([&](Expr part) { return multiplied(symbol, part); });
+  };
   return apply_to_f(keeping) + times_i(apply_to_f(turning));
 }
 

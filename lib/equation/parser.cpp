@@ -9,7 +9,8 @@ namespace {
 
 constexpr int kDeepestNesting = 200;
 
-constexpr Context kSymbolContext = {kRunConstant | kOnWavenumber, "a Fourier multiplier may depend on k and parameters only"};
+constexpr Context kSymbolContext = {kRunConstant | kOnWavenumber,
+                                    "a Fourier multiplier may depend on k and parameters only"};
 
 Expr is_equal(const Quantity& a, const Quantity& b) { return equal(a.re, b.re) * equal(a.im, b.im); }
 
@@ -121,9 +122,9 @@ class Parser {
       refuse(next(), fmt::format("brackets and definitions may be nested {} deep at most", kDeepestNesting));
     }
     const Quantity result = accept("-")   ? -with_signs(operand)
-                        : accept("+") ? with_signs(operand)
-                        : accept("~") ? Quantity(negation(with_signs(operand)))
-                                      : (this->*operand)();
+                            : accept("+") ? with_signs(operand)
+                            : accept("~") ? Quantity(negation(with_signs(operand)))
+                                          : (this->*operand)();
     --scope_.nesting;
     return result;
   }
@@ -152,19 +153,28 @@ class Parser {
       refuse(token, fmt::format("expected a number, a name or '(', not '{}'", token.spelling));
     if (!next_is("(")) return checked(token, [&] { return scope_.value_of(token.spelling); });
     const bool is_users = scope_.has(token.spelling);
-    const Quantities arguments = argument_list(token.spelling == "fourier" && !is_users && scope_.has_wavenumber);
+    const Quantities arguments =
+        argument_list(token.spelling == "fourier" && !is_users && scope_.has_wavenumber);
     if (is_random_function(token.spelling) && !is_users) return with_suffix(draw(token, arguments));
     return with_suffix(checked(token, [&] { return scope_.call_function(token.spelling, arguments); }));
   }
 
   Quantity draw(const Token& token, const Quantities& arguments) {
-    if (!arguments.empty()) refuse(token, fmt::format("write {}() with nothing in its brackets", token.spelling));
+    if (!arguments.empty())
+      refuse(token, fmt::format("write {}() with nothing in its brackets", token.spelling));
     if (token.spelling != "noise" && !context_.draws)
-      refuse(token, fmt::format("{}() belongs in 'initial', 'parameters' or 'define'; a force that changes in time is noise()", token.spelling));
+      refuse(
+          token,
+          fmt::format(
+              "{}() belongs in 'initial', 'parameters' or 'define'; a force that changes in time is noise()",
+              token.spelling));
     // A list of one is the same as its bare value.
-    const std::string place = text_.key.ends_with("(1)") ? text_.key.substr(0, text_.key.size() - 3) : text_.key;
+    const std::string place =
+        text_.key.ends_with("(1)") ? text_.key.substr(0, text_.key.size() - 3) : text_.key;
     const unsigned stream = stream_of(fmt::format("{}#{}", place, ++draws_));
-    return checked(token, [&] { return random_number(token.spelling, stream, (context_.allowed & kPointwise) != 0, scope_); });
+    return checked(token, [&] {
+      return random_number(token.spelling, stream, (context_.allowed & kPointwise) != 0, scope_);
+    });
   }
 
   Quantities argument_list(bool starts_with_symbol) {
@@ -174,7 +184,8 @@ class Parser {
       do {
         const Context outer = context_;
         if (starts_with_symbol && arguments.empty()) {
-          if (scope_.has("k")) refuse(opening, "'fourier' needs 'k' for the wavenumber, so rename the job's own 'k'");
+          if (scope_.has("k"))
+            refuse(opening, "'fourier' needs 'k' for the wavenumber, so rename the job's own 'k'");
           context_ = kSymbolContext;
         }
         arguments.push_back(disjunction());
@@ -199,10 +210,11 @@ class Parser {
       const Quantity result = build();
       const Needs excess = result.needs() & ~context_.allowed;
       if (excess == 0) return result;
-      const std::string_view rule =
-          (excess & kOnWavenumber) != 0 ? "'k' is the wavenumber in the first argument of fourier(); elsewhere give it a value in 'parameters'"
-          : (excess & kOnNoise) != 0    ? "noise() belongs in the equations"
-                                        : context_.rule;
+      const std::string_view rule = (excess & kOnWavenumber) != 0
+                                        ? "'k' is the wavenumber in the first argument of fourier(); "
+                                          "elsewhere give it a value in 'parameters'"
+                                    : (excess & kOnNoise) != 0 ? "noise() belongs in the equations"
+                                                               : context_.rule;
       refuse(token, fmt::format("'{}' cannot be used here: {}", token.spelling, rule));
     } catch (const ExpressionFault& fault) {
       refuse(token, fault.cause);

@@ -20,7 +20,9 @@ Expr modulus(const Quantity& z) {
   return z.re.is_number(0) ? of("abs", z.im) : of("sqrt", z.re * z.re + z.im * z.im);
 }
 
-Quantity exponential(const Quantity& z) { return Quantity(of("exp", z.re)) * Quantity(of("cos", z.im), of("sin", z.im)); }
+Quantity exponential(const Quantity& z) {
+  return Quantity(of("exp", z.re)) * Quantity(of("cos", z.im), of("sin", z.im));
+}
 
 Quantity logarithm(const Quantity& z) { return {of("log", modulus(z)), call("atan2", {z.im, z.re})}; }
 
@@ -29,12 +31,17 @@ Quantity root(const Quantity& z) {
   const Expr larger = of("sqrt", 0.5 * (modulus(z) + of("abs", z.re)));
   const Expr smaller = ifelse(larger, 0.5 * z.im / larger, zero);
   const Expr left = less(z.re, zero);
-  return {ifelse(left, of("abs", smaller), larger), ifelse(left, ifelse(less(z.im, zero), -larger, larger), smaller)};
+  return {ifelse(left, of("abs", smaller), larger),
+          ifelse(left, ifelse(less(z.im, zero), -larger, larger), smaller)};
 }
 
-Quantity hyperbolic_sine(const Quantity& z) { return {of("sinh", z.re) * of("cos", z.im), of("cosh", z.re) * of("sin", z.im)}; }
+Quantity hyperbolic_sine(const Quantity& z) {
+  return {of("sinh", z.re) * of("cos", z.im), of("cosh", z.re) * of("sin", z.im)};
+}
 
-Quantity hyperbolic_cosine(const Quantity& z) { return {of("cosh", z.re) * of("cos", z.im), of("sinh", z.re) * of("sin", z.im)}; }
+Quantity hyperbolic_cosine(const Quantity& z) {
+  return {of("cosh", z.re) * of("cos", z.im), of("sinh", z.re) * of("sin", z.im)};
+}
 
 // cosh(z)/cosh(re z), which does not overflow.
 Quantity scaled_cosine(const Quantity& z) { return {of("cos", z.im), of("tanh", z.re) * of("sin", z.im)}; }
@@ -73,12 +80,16 @@ const std::map<std::string_view, Quantity (*)(const Quantity&)>& complex_functio
       {"tan", circular<hyperbolic_tangent>},
       {"asin", circular<inverse_hyperbolic_sine>},
       {"atan", circular<inverse_hyperbolic_tangent>},
-      {"acos", [](const Quantity& z) { return constant(z, std::numbers::pi / 2) - circular<inverse_hyperbolic_sine>(z); }},
+      {"acos",
+       [](const Quantity& z) {
+         return constant(z, std::numbers::pi / 2) - circular<inverse_hyperbolic_sine>(z);
+       }},
       {"cos", [](const Quantity& z) { return hyperbolic_cosine(times_i(z)); }},
       {"sech", [](const Quantity& z) { return Quantity(of("sech", z.re)) / scaled_cosine(z); }},
       {"log10", [](const Quantity& z) { return constant(z, std::numbers::log10e) * logarithm(z); }},
       {"abs", [](const Quantity& z) { return Quantity(modulus(z)); }},
-      {"sign", [](const Quantity& z) { return z / Quantity(ifelse(modulus(z), modulus(z), z.re.number(1))); }}};
+      {"sign",
+       [](const Quantity& z) { return z / Quantity(ifelse(modulus(z), modulus(z), z.re.number(1))); }}};
   return table;
 }
 
@@ -92,7 +103,9 @@ Quantity whole_power(const Quantity& base, int exponent) {
 
 Quantity operator+(const Quantity& a, const Quantity& b) { return {a.re + b.re, cancelling_sum(a.im, b.im)}; }
 
-Quantity operator-(const Quantity& a, const Quantity& b) { return {a.re - b.re, cancelling_sum(a.im, -b.im)}; }
+Quantity operator-(const Quantity& a, const Quantity& b) {
+  return {a.re - b.re, cancelling_sum(a.im, -b.im)};
+}
 
 Quantity operator*(const Quantity& a, const Quantity& b) {
   return {a.re * b.re - a.im * b.im, cancelling_sum(a.re * b.im, a.im * b.re)};
@@ -118,9 +131,11 @@ Quantity call_on_quantities(std::string_view name, const Quantities& arguments) 
   const Quantity& first = arguments[0];
   if (name == "ifelse") {
     const Expr condition = real_for("the condition of ifelse", first);
-    return {ifelse(condition, arguments[1].re, arguments[2].re), ifelse(condition, arguments[1].im, arguments[2].im)};
+    return {ifelse(condition, arguments[1].re, arguments[2].re),
+            ifelse(condition, arguments[1].im, arguments[2].im)};
   }
-  if (name == "floor" || name == "ceil" || name == "round") return first.by_parts([&](Expr part) { return of(name, part); });
+  if (name == "floor" || name == "ceil" || name == "round")
+    return first.by_parts([&](Expr part) { return of(name, part); });
   const auto found = complex_functions().find(name);
   if (first.is_complex() && found != complex_functions().end()) return found->second(first);
   Exprs reals;
@@ -130,7 +145,8 @@ Quantity call_on_quantities(std::string_view name, const Quantities& arguments) 
 
 Expr real_for(std::string_view user, const Quantity& quantity) {
   if (!quantity.is_complex()) return quantity.re;
-  throw ExpressionFault{fmt::format("{} takes real values, and this is complex. Use abs, real or imag", user)};
+  throw ExpressionFault{
+      fmt::format("{} takes real values, and this is complex. Use abs, real or imag", user)};
 }
 
 }  // namespace gpusolve

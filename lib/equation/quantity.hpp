@@ -45,8 +45,8 @@ Quantity operator*(const Quantity& a, const Quantity& b);
 Quantity operator/(const Quantity& a, const Quantity& b);
 Quantity power(const Quantity& base, const Quantity& exponent);
 
-// One of functions(), on the principal branch where an argument is complex. Throws ExpressionFault if it has no
-// complex form.
+// One of functions(), on the principal branch where an argument is complex. Throws ExpressionFault if it has
+// no complex form.
 Quantity call_on_quantities(std::string_view name, const Quantities& arguments);
 
 // Throws ExpressionFault, saying that `user` takes real values.

@@ -47,7 +47,8 @@ Expr substitute(Expr root, Expr old_part, Expr new_part) {
 }
 
 Expr replace_all(Expr root, Op op, const std::function<Expr(Expr)>& replacement) {
-  return rewrite(root, [&](Expr expr) { return expr.is(op) ? std::optional(replacement(expr)) : std::nullopt; });
+  return rewrite(root,
+                 [&](Expr expr) { return expr.is(op) ? std::optional(replacement(expr)) : std::nullopt; });
 }
 
 Exprs nodes_of(const Exprs& roots, const std::function<bool(Expr)>& descend) {

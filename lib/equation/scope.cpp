@@ -49,7 +49,8 @@ Scope::Scope(Graph& graph) : graph_(graph) {
     add_function(std::string(function.name), function.arity,
                  [name = function.name](const Quantities& a) { return call_on_quantities(name, a); });
   }
-  add_function("heaviside", 1, [](const Quantities& a) { return 0.5 * (call("sign", {real_for("heaviside", a[0])}) + 1); });
+  add_function("heaviside", 1,
+               [](const Quantities& a) { return 0.5 * (call("sign", {real_for("heaviside", a[0])}) + 1); });
   add_function("real", 1, [](const Quantities& a) { return a[0].re; });
   add_function("imag", 1, [](const Quantities& a) { return a[0].im; });
   add_function("conj", 1, [](const Quantities& a) { return conjugate(a[0]); });
@@ -134,7 +135,8 @@ Quantity Scope::call_function(std::string_view name, const Quantities& arguments
 }
 
 Quantity Scope::derivative(const Quantity& quantity, const SuffixedName& suffix) const {
-  if (std::max(suffix.x_order, suffix.t_order) > kHighestDerivative) fail("derivatives may be of order {} at most", kHighestDerivative);
+  if (std::max(suffix.x_order, suffix.t_order) > kHighestDerivative)
+    fail("derivatives may be of order {} at most", kHighestDerivative);
   if (suffix.x_order > 0 && !has_grid) fail("a derivative by x needs a 'grid'");
   return quantity.by_parts([&](Expr part) {
     for (int n = 0; n < suffix.t_order; ++n) part = time_derivative(part);
@@ -147,7 +149,9 @@ Expr Scope::time_derivative(Expr expr) const {
     fail("take the time derivative inside the function of the grid, as in mean(u_t)");
   if (expr.needs(kOnNoise)) fail("noise has no time derivative");
   if (expr.needs(kOnRate))
-    fail("this time derivative is higher than the equations give. They may have u_t or u_tt; for more, add a field v with u_t = v");
+    fail(
+        "this time derivative is higher than the equations give. They may have u_t or u_tt; for more, add a "
+        "field v with u_t = v");
   return differentiate(expr, [&](Expr leaf) {
     return leaf.is(Op::kField) ? field_rates[leaf->field] : leaf.number(leaf.is(Op::kTime) ? 1 : 0);
   });

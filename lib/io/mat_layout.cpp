@@ -48,7 +48,8 @@ std::size_t add_array(hid_t file, const Variable& variable) {
   const Id pair(H5Tcreate(H5T_COMPOUND, 2 * size));
   checked(H5Tinsert(pair, "real", 0, type));
   checked(H5Tinsert(pair, "imag", size, type));
-  const Id array(H5Dcreate2(file, variable.path.c_str(), variable.complex ? static_cast<hid_t>(pair) : type, space, H5P_DEFAULT, creation, H5P_DEFAULT));
+  const Id array(H5Dcreate2(file, variable.path.c_str(), variable.complex ? static_cast<hid_t>(pair) : type,
+                            space, H5P_DEFAULT, creation, H5P_DEFAULT));
   set_class(array, matlab_class);
   if (variable.element == Element::kChar) {
     constexpr int kUtf16 = 2;

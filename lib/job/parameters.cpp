@@ -53,7 +53,8 @@ Sweep ParameterReader::sweep() {
   std::ranges::sort(ordered, {},
                     [&](const SweptParameter& swept) { return std::ranges::find(names_, swept.name); });
   const std::optional<Entry> repeats = job_.find("repeats");
-  return {std::move(ordered), job_.find("sweep"), names_, repeats ? repeats->whole_number(scope_, 1, kMostRuns) : 1};
+  return {std::move(ordered), job_.find("sweep"), names_,
+          repeats ? repeats->whole_number(scope_, 1, kMostRuns) : 1};
 }
 
 void check_each_run(const Sweep& sweep, const Exprs& expressions,

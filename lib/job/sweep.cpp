@@ -94,7 +94,8 @@ std::string Sweep::describe(long long run) const {
   for (const SweptParameter& parameter : parameters_) {
     parts.push_back(fmt::format("{} = {:g}", parameter.name, values[parameter.slot]));
   }
-  return parts.empty() ? fmt::format("run {}", run + 1) : fmt::format("run {} ({})", run + 1, fmt::join(parts, ", "));
+  return parts.empty() ? fmt::format("run {}", run + 1)
+                       : fmt::format("run {} ({})", run + 1, fmt::join(parts, ", "));
 }
 
 }  // namespace gpusolve

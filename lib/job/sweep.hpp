@@ -18,7 +18,8 @@ class Sweep {
   Sweep() = default;
   // `parameters` are in the job's order. `grouping` is the job's "sweep"; it may name `all_names`, swept or
   // not.
-  Sweep(std::vector<SweptParameter> parameters, const std::optional<Entry>& grouping, const Names& all_names, long long repeats);
+  Sweep(std::vector<SweptParameter> parameters, const std::optional<Entry>& grouping, const Names& all_names,
+        long long repeats);
 
   long long runs() const { return runs_; }
   // The lengths of the axes, at least two. The first varies fastest.

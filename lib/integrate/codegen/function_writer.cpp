@@ -97,7 +97,9 @@ std::optional<FunctionWriter::Value> FunctionWriter::leaf_or_hoisted(Expr expr) 
     case Op::kIsNearWall: return Value{fmt::format("as<Wide>(space.is_near_wall(at, {}))", expr->n), false};
     case Op::kNeighbour: return Value{fmt::format("space.neighbour({}, at, {})", expr->field, expr->n), true};
     case Op::kDifference:
-      return Value{fmt::format("space.neighbour({0}, at, {1}) - space.neighbour({0}, at, {2})", expr->field, expr->n + 1, expr->n), true};
+      return Value{fmt::format("space.neighbour({0}, at, {1}) - space.neighbour({0}, at, {2})", expr->field,
+                               expr->n + 1, expr->n),
+                   true};
     case Op::kNearWall: return Value{fmt::format("space.near_wall({}, at, {})", expr->field, expr->n), true};
     case Op::kForcing: return Value{fmt::format("space.forcing[{}](at)", expr->field), true};
     case Op::kStageBase: return Value{fmt::format("space.base[{}](at)", expr->field), true};
@@ -143,7 +145,8 @@ std::string FunctionWriter::transformed(Expr expr) {
   const Expr inner = under_operator(expr);
   const bool is_field = inner.is(Op::kField);
   const std::string source = is_field ? std::to_string(inner->field) : term(inner);
-  add_line(fmt::format("Values {0};\n  space.{1}_at_points({0}, {2}, {3});", name, is_field ? "field" : "term", operator_of(expr), source));
+  add_line(fmt::format("Values {0};\n  space.{1}_at_points({0}, {2}, {3});", name,
+                       is_field ? "field" : "term", operator_of(expr), source));
   return transformed_[expr] = name;
 }
 

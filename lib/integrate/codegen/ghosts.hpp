@@ -13,9 +13,9 @@ std::vector<double> interpolation_weights(const std::vector<double>& nodes, doub
 
 class Ghosts {
  public:
-  // For the equations. The polynomial meets the boundary conditions, and its degree makes the stencils next to a
-  // wall one order less accurate than the others. That keeps the order of the solution, and unlike the full order it
-  // is stable for waves.
+  // For the equations. The polynomial meets the boundary conditions, and its degree makes the stencils next
+  // to a wall one order less accurate than the others. That keeps the order of the solution, and unlike the
+  // full order it is stable for waves.
   explicit Ghosts(const Problem& problem) : problem_(problem) {}
   // For what is only observed: a polynomial of this degree through the points alone.
   Ghosts(const Problem& problem, int degree) : problem_(problem), degree_(degree) {}

@@ -7,13 +7,16 @@
 namespace gpusolve {
 namespace {
 
-// Newton's method needs no exact Jacobian, so an entry that is not finite, as that of sqrt(u) at 0, is left out.
+// Newton's method needs no exact Jacobian, so an entry that is not finite, as that of sqrt(u) at 0, is left
+// out.
 Expr finite_or_zero(Expr entry) {
   const auto is_singular = [](Expr part) {
-    return (part.is(Op::kDivide) && part[1].needs(kOnField)) || (is_call(part, "pow") && part.needs(kOnField));
+    return (part.is(Op::kDivide) && part[1].needs(kOnField)) ||
+           (is_call(part, "pow") && part.needs(kOnField));
   };
   if (!contains(entry, is_singular)) return entry;
-  return ifelse(less(call("abs", {entry}), entry.number(std::numeric_limits<double>::infinity())), entry, entry.number(0));
+  return ifelse(less(call("abs", {entry}), entry.number(std::numeric_limits<double>::infinity())), entry,
+                entry.number(0));
 }
 
 }  // namespace
@@ -35,7 +38,8 @@ Exprs jacobian_of(const std::vector<Rows>& rates, int radius) {
   Exprs entries;
   for (int offset = -radius; offset <= radius; ++offset) {
     for (const Rows& rows : rates) {
-      for (int field = 0; field < std::ssize(rates); ++field) entries.push_back(finite_or_zero(by_neighbour(rows, field, offset).joined()));
+      for (int field = 0; field < std::ssize(rates); ++field)
+        entries.push_back(finite_or_zero(by_neighbour(rows, field, offset).joined()));
     }
   }
   return entries;
@@ -46,7 +50,8 @@ Exprs sawtooth_decay(const std::vector<Rows>& rates, int radius) {
   for (int field = 0; field < std::ssize(rates); ++field) {
     Expr decay = rates[field].inside.number(0);
     for (int offset = -radius; offset <= radius; ++offset)
-      decay = decay + (offset % 2 == 0 ? -1 : 1) * finite_or_zero(by_neighbour({rates[field].inside, {}}, field, offset).inside);
+      decay = decay + (offset % 2 == 0 ? -1 : 1) *
+                          finite_or_zero(by_neighbour({rates[field].inside, {}}, field, offset).inside);
     decays.push_back(reduce(Op::kMax, decay));
   }
   return decays;

@@ -26,13 +26,17 @@ std::size_t operations_in_time_loop(const Exprs& roots) {
 std::string lookup_function(std::string_view name, const std::vector<int>& numbers) {
   if (std::ranges::adjacent_find(numbers, std::not_equal_to()) == numbers.end())
     return fmt::format("constexpr int {}(int) {{ return {}; }}\n", name, numbers.empty() ? 0 : numbers[0]);
-  return fmt::format("constexpr int {}(int n) {{\n  constexpr int kNumbers[] = {{{}}};\n  return kNumbers[n];\n}}\n", name, fmt::join(numbers, ", "));
+  return fmt::format(
+      "constexpr int {}(int n) {{\n  constexpr int kNumbers[] = {{{}}};\n  return kNumbers[n];\n}}\n", name,
+      fmt::join(numbers, ", "));
 }
 
-std::string step_members(const Problem& problem, const Exprs& noise, const Lowering& lower, Hoisted& hoisted) {
+std::string step_members(const Problem& problem, const Exprs& noise, const Lowering& lower,
+                         Hoisted& hoisted) {
   std::string members;
   if (problem.is_noisy()) members += FunctionWriter(hoisted).give_pointwise(noise).finish("noise");
-  if (problem.stop_when) members += FunctionWriter(hoisted).give_uniform({lower(*problem.stop_when)}).finish("stops");
+  if (problem.stop_when)
+    members += FunctionWriter(hoisted).give_uniform({lower(*problem.stop_when)}).finish("stops");
   return members;
 }
 
@@ -43,12 +47,16 @@ std::string observe_members(const Problem& problem, const Lowering& lower, Hoist
     return parts;
   };
   return part_lookup("save_part", problem.saves) + part_lookup("measure_part", problem.measures) +
-         FunctionWriter(hoisted).give_pointwise(lowered(problem.saves)).give_uniform(lowered(problem.measures)).finish("observe");
+         FunctionWriter(hoisted)
+             .give_pointwise(lowered(problem.saves))
+             .give_uniform(lowered(problem.measures))
+             .finish("observe");
 }
 
 std::string initial_members(Exprs initial, Hoisted& hoisted) {
   initial.insert(initial.end(), hoisted.tables.begin(), hoisted.tables.end());
-  const std::string member = FunctionWriter(hoisted, FunctionWriter::kNoTables).give_pointwise(initial).finish("initial");
+  const std::string member =
+      FunctionWriter(hoisted, FunctionWriter::kNoTables).give_pointwise(initial).finish("initial");
   Exprs parts;
   for (const Symbol& symbol : hoisted.symbols) parts.insert(parts.end(), {symbol.re, symbol.im});
   return member + FunctionWriter(hoisted).give_uniform(parts).finish("symbols");

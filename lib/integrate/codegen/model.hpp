@@ -40,7 +40,9 @@ std::string model_flag(std::string_view name, Value value) {
 std::string lookup_function(std::string_view name, const std::vector<int>& numbers);
 
 // Whether the four stages of an explicit step are worth unrolling.
-inline std::string short_rate_flag(std::size_t operations) { return model_flag("kShortRate", operations <= 40); }
+inline std::string short_rate_flag(std::size_t operations) {
+  return model_flag("kShortRate", operations <= 40);
+}
 
 // The members that do not depend on the discretisation, given the way to make an expression ready for it.
 using Lowering = std::function<Expr(Expr)>;

@@ -34,7 +34,8 @@ void place_arrays(Plan& plan, const Workload& workload, const Target& target) {
                kFreeRegisterBytes * std::min(threads, kFullSizeThreads) / threads / workload.scalar_bytes;
 
   // Some is left for the barriers' mail and the driver.
-  const auto buffer = plan.blocks > 1 ? 0 : static_cast<int>(2 * divide_up(plan.transform.length + kWarp, plan.lanes));
+  const auto buffer =
+      plan.blocks > 1 ? 0 : static_cast<int>(2 * divide_up(plan.transform.length + kWarp, plan.lanes));
   int room = static_cast<int>(target.shared_bytes / workload.scalar_bytes / threads) - 6 - buffer * 3 / 2;
   const auto moves = [&](int numbers) {
     if (excess <= 0 || numbers > room) return false;
@@ -42,7 +43,8 @@ void place_arrays(Plan& plan, const Workload& workload, const Target& target) {
     room -= numbers;
     return true;
   };
-  plan.second_buffer = !plan.transform.chirp && plan.blocks == 1 && plan.transform.radices.size() > 2 && buffer <= room;
+  plan.second_buffer =
+      !plan.transform.chirp && plan.blocks == 1 && plan.transform.radices.size() > 2 && buffer <= room;
   plan.second_buffer = T("T_SB", plan.second_buffer);
   if (plan.second_buffer) room -= buffer;
   while (plan.shared_weights < workload.load.weight_tables && moves(table)) ++plan.shared_weights;
@@ -53,8 +55,10 @@ void place_arrays(Plan& plan, const Workload& workload, const Target& target) {
 
 void plan_differences(Plan& plan, const Workload& workload, const Target& target) {
   const int roomy = workload.load.heavy_band ? 8 : 16;
-  const int most_per_lane = T("T_PL", std::max(roomy / static_cast<int>(std::bit_ceil(static_cast<unsigned>(workload.fields))), 4));
-  const int most_lanes = target.is_gpu ? std::max(kMostThreads, target.processors * kFullSizeThreads) : workload.points;
+  const int most_per_lane =
+      T("T_PL", std::max(roomy / static_cast<int>(std::bit_ceil(static_cast<unsigned>(workload.fields))), 4));
+  const int most_lanes =
+      target.is_gpu ? std::max(kMostThreads, target.processors * kFullSizeThreads) : workload.points;
   while (2 * plan.lanes <= most_lanes && plan.lanes * most_per_lane < workload.points &&
          divide_up(workload.points, 2 * plan.lanes) >= workload.load.fewest_per_lane) {
     plan.lanes *= 2;
@@ -69,14 +73,16 @@ Plan choose_plan(const Workload& workload, const Target& target) {
   plan.on_gpu = target.is_gpu;
   const bool spectral = workload.load.weight_tables > 0;
   if (spectral) {
-    plan.transform = plan_transform(workload.points, workload.scalar_bytes, T("T_W", wanted_modes(workload, target)), target);
+    plan.transform = plan_transform(workload.points, workload.scalar_bytes,
+                                    T("T_W", wanted_modes(workload, target)), target);
     plan.lanes = plan.transform.lanes;
     plan.per_lane = 2 * plan.transform.modes;
   } else {
     plan_differences(plan, workload, target);
   }
   if (!target.is_gpu) {
-    const bool large = static_cast<std::size_t>(workload.points) * workload.fields * target.vector_bytes > kLargestWidePack;
+    const bool large =
+        static_cast<std::size_t>(workload.points) * workload.fields * target.vector_bytes > kLargestWidePack;
     plan.width = (large ? kNarrowestVectorBytes : target.vector_bytes) / workload.scalar_bytes;
     return plan;
   }
@@ -85,7 +91,12 @@ Plan choose_plan(const Workload& workload, const Target& target) {
     plan.groups_at_once = std::max(1, target.processors / plan.blocks);
   }
   if (spectral) place_arrays(plan, workload, target);
-  if (T("T_SHOW", 0)) { fprintf(stderr, "plan lanes %d per %d sw %d sc %d sb %d chirp %d radices", plan.lanes, plan.per_lane, plan.shared_weights, plan.shared_carries, plan.second_buffer, plan.transform.chirp); for (int r : plan.transform.radices) fprintf(stderr, " %d", r); fprintf(stderr, "\n"); }
+  if (T("T_SHOW", 0)) {
+    fprintf(stderr, "plan lanes %d per %d sw %d sc %d sb %d chirp %d radices", plan.lanes, plan.per_lane,
+            plan.shared_weights, plan.shared_carries, plan.second_buffer, plan.transform.chirp);
+    for (int r : plan.transform.radices) fprintf(stderr, " %d", r);
+    fprintf(stderr, "\n");
+  }
   return plan;
 }
 

@@ -29,7 +29,7 @@ struct Plan {
 
 // What a scheme holds for each mode or point.
 struct Load {
-  int weight_tables = 0;  // 0 for differences
+  int weight_tables = 0;   // 0 for differences
   int weight_numbers = 0;  // real numbers in one table's entry
   bool one_round_trip = false;
 

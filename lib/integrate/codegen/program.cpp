@@ -29,14 +29,17 @@ std::string problem_head(const Problem& problem) {
 constexpr int kPoints = {}, kFields = {}, kUnknowns = {}, kTimeOrder = {};
 constexpr bool kChosenSteps = {}, kNoisy = {}, kStops = {};
 {})",
-                     problem.single ? "float" : "double", problem.grid.points, problem.fields(), problem.unknowns.size(),
-                     problem.method.time_order(), problem.schedule.tolerance.has_value(), problem.is_noisy(),
+                     problem.single ? "float" : "double", problem.grid.points, problem.fields(),
+                     problem.unknowns.size(), problem.method.time_order(),
+                     problem.schedule.tolerance.has_value(), problem.is_noisy(),
                      problem.stop_when.has_value(), lookup_function("unknown_of", unknowns));
 }
 
 std::string team_head(const Plan& plan) {
-  return fmt::format("constexpr int kWidth = {}, kLanes = {}, kPerLane = {}, kBlocks = {}, kGroupsAtOnce = {};\nconstexpr bool kBackwards = {};\n",
-                     plan.width, plan.lanes, plan.per_lane, plan.blocks, plan.groups_at_once, plan.backwards);
+  return fmt::format(
+      "constexpr int kWidth = {}, kLanes = {}, kPerLane = {}, kBlocks = {}, kGroupsAtOnce = {};\nconstexpr "
+      "bool kBackwards = {};\n",
+      plan.width, plan.lanes, plan.per_lane, plan.blocks, plan.groups_at_once, plan.backwards);
 }
 
 std::string transform_text(const Plan& plan) {
@@ -51,8 +54,9 @@ namespace gs {{
 using Transform = fft::{}Transform;
 }}
 )",
-                     transform.length, transform.radices.size(), plan.shared_weights, plan.shared_carries, plan.second_buffer,
-                     lookup_function("radix", transform.radices), transform.chirp ? "chirp" : "real", transform.chirp ? "Chirp" : "Real");
+                     transform.length, transform.radices.size(), plan.shared_weights, plan.shared_carries,
+                     plan.second_buffer, lookup_function("radix", transform.radices),
+                     transform.chirp ? "chirp" : "real", transform.chirp ? "Chirp" : "Real");
 }
 
 }  // namespace
@@ -61,10 +65,11 @@ Program::Program(const Problem& problem)
     : problem_(problem),
       hoisted_(fixed_constants(problem)),
       models_(problem.method.is_spectral() ? spectral_models(problem, hoisted_)
-                                                          : difference_models(problem, hoisted_)) {}
+                                           : difference_models(problem, hoisted_)) {}
 
 Plan Program::plan_for(const Target& target) const {
-  return choose_plan({problem_.grid.points, problem_.fields(), problem_.scalar_bytes(), models_.load}, target);
+  return choose_plan({problem_.grid.points, problem_.fields(), problem_.scalar_bytes(), models_.load},
+                     target);
 }
 
 PerKernel<std::string> Program::sources(const Plan& plan) const {
@@ -94,9 +99,10 @@ using Body = {};
 }}
 GS_KERNEL(gs::Body, gs::Arguments)
 )",
-                     problem_head(problem_), team_head(plan), role == kAdvance ? models_.advance_constants : hoisted_.constants.size(),
-                     unrolled, texts[role]->head, transform_text(plan), models_.header, chosen ? "chosen" : "fixed", kHeaders[role],
-                     texts[role]->members, bodies[role]);
+                     problem_head(problem_), team_head(plan),
+                     role == kAdvance ? models_.advance_constants : hoisted_.constants.size(), unrolled,
+                     texts[role]->head, transform_text(plan), models_.header, chosen ? "chosen" : "fixed",
+                     kHeaders[role], texts[role]->members, bodies[role]);
 }
 
 }  // namespace gpusolve

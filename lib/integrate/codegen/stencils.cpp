@@ -9,14 +9,16 @@ namespace gpusolve {
 namespace {
 
 bool is_flux(Expr f) {
-  return f.needs(kOnNoise) || contains(f, [](Expr part) { return part.is(Op::kDerivative) && part->n % 2 == 1; });
+  return f.needs(kOnNoise) ||
+         contains(f, [](Expr part) { return part.is(Op::kDerivative) && part->n % 2 == 1; });
 }
 
 Expr with_rates(Expr expr, const Problem& problem) {
   return replace_all(expr, Op::kFieldRate, [&](Expr rate) { return problem.components[rate->field].rate; });
 }
 
-// The stencils around one point: any point inside, or the one at a place near a wall. A shift counts half cells.
+// The stencils around one point: any point inside, or the one at a place near a wall. A shift counts half
+// cells.
 class Stencils {
  public:
   Stencils(const Problem& problem, Ghosts& ghosts, std::optional<int> place)
@@ -53,7 +55,8 @@ class Stencils {
   Expr field(int component, int shift) {
     if (!place_) return graph_.field_leaf(Op::kNeighbour, component, shift / 2);
     const int cells = depth(shift) / 2;
-    return cells < 0 ? ghosts_(component, side(), -cells) : graph_.field_leaf(Op::kNearWall, component, place_inside(side(), cells));
+    return cells < 0 ? ghosts_(component, side(), -cells)
+                     : graph_.field_leaf(Op::kNearWall, component, place_inside(side(), cells));
   }
 
   Expr own_rate(int component) const {
@@ -64,25 +67,30 @@ class Stencils {
   }
 
   Expr index(int shift) const {
-    const Expr shifted = (place_ ? graph_.number(*place_ + side() * grid_.points) : grid_.index()) + 0.5 * shift;
+    const Expr shifted =
+        (place_ ? graph_.number(*place_ + side() * grid_.points) : grid_.index()) + 0.5 * shift;
     return grid_.periodic && shift != 0 ? call("mod", {shifted, graph_.number(grid_.points)}) : shifted;
   }
 
-  // A flux is not evaluated past a wall, where its coefficients may mean nothing, but continued from its value at the
-  // wall and those inside. At second order the wall's half cell then conserves mass exactly.
+  // A flux is not evaluated past a wall, where its coefficients may mean nothing, but continued from its
+  // value at the wall and those inside. At second order the wall's half cell then conserves mass exactly.
   Expr flux_past_wall(Expr f, int shift) {
     std::vector<double> depths = {0};
     for (int n = 1; n < problem_.method.space_order; ++n) depths.push_back(2 * n - 1);
     const std::vector<double> weights = interpolation_weights(depths, depth(shift));
     Expr sum = f.number(0);
-    for (std::size_t n = 0; n < depths.size(); ++n) sum = sum + weights[n] * at(f, inwards() * (static_cast<int>(depths[n]) - depth(0)));
+    for (std::size_t n = 0; n < depths.size(); ++n)
+      sum = sum + weights[n] * at(f, inwards() * (static_cast<int>(depths[n]) - depth(0)));
     return sum;
   }
 
   // The difference of the given order, over cells, centred on `shift`.
   Expr difference(Expr f, int order, int shift) {
-    if (order == 0) return place_ && depth(shift) < 0 && shift % 2 != 0 && is_flux(f) ? flux_past_wall(f, shift) : at(f, shift);
-    if (order == 1 && f.is(Op::kField) && shift % 2 != 0 && !place_) return graph_.field_leaf(Op::kDifference, f->field, (shift - 1) / 2);
+    if (order == 0)
+      return place_ && depth(shift) < 0 && shift % 2 != 0 && is_flux(f) ? flux_past_wall(f, shift)
+                                                                        : at(f, shift);
+    if (order == 1 && f.is(Op::kField) && shift % 2 != 0 && !place_)
+      return graph_.field_leaf(Op::kDifference, f->field, (shift - 1) / 2);
     return difference(f, order - 1, shift + 1) - difference(f, order - 1, shift - 1);
   }
 
@@ -90,9 +98,12 @@ class Stencils {
   // leading error, which is a difference of two orders more.
   Expr derivative(Expr f, int order, int shift) {
     const bool averaged = (order + shift) % 2 != 0 && !(order % 2 == 1 && is_flux(f));
-    const auto centred = [&](int n) { return averaged ? difference(f, n, shift + 1) + difference(f, n, shift - 1) : difference(f, n, shift); };
+    const auto centred = [&](int n) {
+      return averaged ? difference(f, n, shift + 1) + difference(f, n, shift - 1) : difference(f, n, shift);
+    };
     Expr sum = centred(order);
-    if (problem_.method.space_order == 4) sum = sum - (order + (averaged ? 3 : 0)) / 24.0 * centred(order + 2);
+    if (problem_.method.space_order == 4)
+      sum = sum - (order + (averaged ? 3 : 0)) / 24.0 * centred(order + 2);
     return (averaged ? 0.5 : 1) * power(1 / grid_.spacing(), order) * sum;
   }
 
@@ -107,7 +118,8 @@ class Stencils {
 Reach reach_among(const Exprs& nodes) {
   Reach reach;
   for (const Expr part : nodes) {
-    if (part.is(Op::kNearWall) || part.is(Op::kIsNearWall)) reach.from_wall = std::max({reach.from_wall, part->n, -1 - part->n});
+    if (part.is(Op::kNearWall) || part.is(Op::kIsNearWall))
+      reach.from_wall = std::max({reach.from_wall, part->n, -1 - part->n});
     if (!part.is(Op::kDifference) && !(part.is(Op::kNeighbour) && part->n != 0)) continue;
     reach.radius = std::max({reach.radius, std::abs(part->n), part->n + (part.is(Op::kDifference) ? 1 : 0)});
     reach.with_neighbours |= 1U << part->field;
@@ -118,10 +130,13 @@ Reach reach_among(const Exprs& nodes) {
 Rows rows_of(Expr expr, const Problem& problem, Ghosts ghosts, std::optional<int> but_for_fixed_ends_of) {
   Rows rows = {Stencils(problem, ghosts, std::nullopt).at(expr, 0), {}};
   if (problem.grid.periodic || !expr.needs(kPointwise)) return rows;
-  const int radius = reach_among(nodes_of({rows.inside}, [](Expr part) { return !is_reduction(part->op); })).radius;
+  const int radius =
+      reach_among(nodes_of({rows.inside}, [](Expr part) { return !is_reduction(part->op); })).radius;
   for (int side = 0; side < 2; ++side) {
-    const bool skips_end = but_for_fixed_ends_of && problem.walls[side].values.contains(*but_for_fixed_ends_of);
-    for (int distance = skips_end ? 1 : 0; distance < std::max(radius, expr.needs(kOnRate) ? 1 : 0); ++distance) {
+    const bool skips_end =
+        but_for_fixed_ends_of && problem.walls[side].values.contains(*but_for_fixed_ends_of);
+    for (int distance = skips_end ? 1 : 0; distance < std::max(radius, expr.needs(kOnRate) ? 1 : 0);
+         ++distance) {
       const int place = place_inside(side, distance);
       rows.near_walls[place] = Stencils(problem, ghosts, place).at(expr, 0);
     }
@@ -133,11 +148,14 @@ Rows rows_of(Expr expr, const Problem& problem, Ghosts ghosts, std::optional<int
 
 Expr Rows::joined() const {
   Expr all = inside;
-  for (const auto& [place, row] : near_walls) all = ifelse(inside->graph->leaf(Op::kIsNearWall, place), row, all);
+  for (const auto& [place, row] : near_walls)
+    all = ifelse(inside->graph->leaf(Op::kIsNearWall, place), row, all);
   return all;
 }
 
-Rows scheme_rows(Expr expr, int component, const Problem& problem) { return rows_of(expr, problem, Ghosts(problem), component); }
+Rows scheme_rows(Expr expr, int component, const Problem& problem) {
+  return rows_of(expr, problem, Ghosts(problem), component);
+}
 
 Expr observed(Expr expr, const Problem& problem) {
   const int degree = problem.method.space_order + std::max(order_in_x(expr), 2) - 1;

@@ -1,13 +1,14 @@
-// Central differences. Fields and their derivatives are written in terms of neighbours and their differences, and x
-// in terms of the index. A first derivative of a flux, a bracket such as (a*u_x)_x that holds an odd derivative or
-// noise, is a difference of its values at the half points.
+// Central differences. Fields and their derivatives are written in terms of neighbours and their differences,
+// and x in terms of the index. A first derivative of a flux, a bracket such as (a*u_x)_x that holds an odd
+// derivative or noise, is a difference of its values at the half points.
 #pragma once
 
 #include "integrate/codegen/ghosts.hpp"
 
 namespace gpusolve {
 
-// An expression at the points. Those whose stencils would pass a wall have expressions of their own, by place.
+// An expression at the points. Those whose stencils would pass a wall have expressions of their own, by
+// place.
 struct Rows {
   Expr inside;
   std::map<int, Expr> near_walls;

@@ -12,7 +12,9 @@ namespace {
 // Angles are in extended precision, so that each entry is rounded once.
 constexpr long double kPi = std::numbers::pi_v<long double>;
 
-gs::Root root_at(long double angle) { return {static_cast<double>(std::cos(angle)), static_cast<double>(std::sin(angle)), 0}; }
+gs::Root root_at(long double angle) {
+  return {static_cast<double>(std::cos(angle)), static_cast<double>(std::sin(angle)), 0};
+}
 
 void append_chirp_and_filter(int points, int length, std::vector<gs::Root>& table) {
   std::vector<std::complex<double>> filter(length);
@@ -23,7 +25,8 @@ void append_chirp_and_filter(int points, int length, std::vector<gs::Root>& tabl
     if (n <= points / 2) filter[n] = filter[(length - n) % length];
   }
   auto* values = reinterpret_cast<fftw_complex*>(filter.data());
-  fftw_plan transform = fftw_plan_dft_1d(length, values, values, FFTW_FORWARD, FFTW_ESTIMATE | FFTW_UNALIGNED);
+  fftw_plan transform =
+      fftw_plan_dft_1d(length, values, values, FFTW_FORWARD, FFTW_ESTIMATE | FFTW_UNALIGNED);
   fftw_execute(transform);
   fftw_destroy_plan(transform);
   for (const std::complex<double>& value : filter) table.push_back({value.real(), value.imag(), 0});

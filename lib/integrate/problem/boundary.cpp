@@ -17,21 +17,28 @@ constexpr Context kConditionContext = {kFormula | kOnField | kPointwiseField,
 class WallReader {
  public:
   WallReader(const Unknowns& unknowns, const Components& components, Expr position, Scope& scope)
-      : unknowns_(unknowns), components_(components), position_(position), scope_(scope), graph_(scope.graph()) {}
+      : unknowns_(unknowns),
+        components_(components),
+        position_(position),
+        scope_(scope),
+        graph_(scope.graph()) {}
 
   // Returns the unknown that the condition is on.
   int read(const Entry& condition) {
-    const Quantity residual = parse_equation(condition.text(), scope_, kConditionContext).by_parts([&](Expr part) {
-      if (contains_reduction(part)) condition.refuse("a boundary condition cannot range over the grid");
-      return at_wall(part);
-    });
+    const Quantity residual =
+        parse_equation(condition.text(), scope_, kConditionContext).by_parts([&](Expr part) {
+          if (contains_reduction(part)) condition.refuse("a boundary condition cannot range over the grid");
+          return at_wall(part);
+        });
     const bool on_slope = (residual.needs() & kOnRate) != 0;
     const std::set<int> subjects = unknowns_in(residual, on_slope ? Op::kFieldRate : Op::kField, unknowns_);
-    if (subjects.size() != 1) condition.refuse(fmt::format("a condition must be on one field, such as '{} = 0'", unknowns_[0].name));
+    if (subjects.size() != 1)
+      condition.refuse(fmt::format("a condition must be on one field, such as '{} = 0'", unknowns_[0].name));
     const int unknown = *subjects.begin();
     require_room_for(residual, unknowns_, unknown);
     if (unknowns_[unknown].complex && !residual.is_complex())
-      condition.refuse(fmt::format("'{}' is complex, so a condition must give both its parts", unknowns_[unknown].name));
+      condition.refuse(
+          fmt::format("'{}' is complex, so a condition must give both its parts", unknowns_[unknown].name));
     if (on_slope) {
       add_slope(condition, unknown, residual);
     } else {
@@ -48,33 +55,44 @@ class WallReader {
     residual = replace_all(with_derivatives_expanded(residual), Op::kDerivative, [&](Expr derivative) {
       return graph_.field_leaf(Op::kFieldRate, derivative[0]->field, derivative->n);
     });
-    residual = rewrite(residual, [](Expr part) { return part.known() == 0.0 ? std::optional(part.number(0)) : std::nullopt; });
-    return substitute(substitute(residual, graph_.leaf(Op::kPosition), position_), graph_.leaf(Op::kIndex), graph_.number(0));
+    residual = rewrite(residual, [](Expr part) {
+      return part.known() == 0.0 ? std::optional(part.number(0)) : std::nullopt;
+    });
+    return substitute(substitute(residual, graph_.leaf(Op::kPosition), position_), graph_.leaf(Op::kIndex),
+                      graph_.number(0));
   }
 
   void add_value(const Entry& condition, int n, const Quantity& residual) {
     const Unknown& unknown = unknowns_[n];
-    if (wall.values.contains(unknown.first)) condition.refuse(fmt::format("the value of '{}' is given twice", unknown.name));
+    if (wall.values.contains(unknown.first))
+      condition.refuse(fmt::format("the value of '{}' is given twice", unknown.name));
     Exprs parts;
     for (int c = unknown.first; unknown.holds(c); ++c) parts.push_back(graph_.field_leaf(Op::kField, c));
     try {
       const Exprs values = solve_linear(residual.parts(), parts, kOnField);
       for (int part = 0; part < unknown.parts(); ++part) {
         wall.values[unknown.first + part] = values[part];
-        if (unknown.has_velocity) wall.values[unknowns_[n + 1].first + part] = differentiate(values[part], Op::kTime);
+        if (unknown.has_velocity)
+          wall.values[unknowns_[n + 1].first + part] = differentiate(values[part], Op::kTime);
       }
     } catch (const SystemFault&) {
-      condition.refuse(fmt::format("a condition must be linear in the field, such as '{} = 0'", unknown.name));
+      condition.refuse(
+          fmt::format("a condition must be linear in the field, such as '{} = 0'", unknown.name));
     }
   }
 
   void add_slope(const Entry& condition, int n, const Quantity& residual) {
     const Unknown& unknown = unknowns_[n];
-    const int order = std::max(order_in_x(unknown, components_), unknown.has_velocity ? order_in_x(unknowns_[n + 1], components_) : 0);
+    const int order = std::max(order_in_x(unknown, components_),
+                               unknown.has_velocity ? order_in_x(unknowns_[n + 1], components_) : 0);
     for (const Expr part : residual.parts()) {
-      if (!is_affine(part, kOnRate)) condition.refuse("a condition must be linear in the derivatives of its field");
-      if (contains(part, [&](Expr leaf) { return leaf.is(Op::kFieldRate) && leaf->n > std::max(order - 1, 1); }))
-        condition.refuse(fmt::format("the equations are of order {} in x for '{}', and a condition must be of lower order", order, unknown.name));
+      if (!is_affine(part, kOnRate))
+        condition.refuse("a condition must be linear in the derivatives of its field");
+      if (contains(part,
+                   [&](Expr leaf) { return leaf.is(Op::kFieldRate) && leaf->n > std::max(order - 1, 1); }))
+        condition.refuse(
+            fmt::format("the equations are of order {} in x for '{}', and a condition must be of lower order",
+                        order, unknown.name));
       wall.slopes[n].push_back(part);
       if (unknown.has_velocity && order_in_x(unknowns_[n + 1], components_) > 0)
         wall.slopes[n + 1].push_back(on_velocity(condition, n, part));
@@ -90,7 +108,10 @@ class WallReader {
     });
     if (contains(residual, [&](Expr leaf) { return leaf.is(Op::kField) && !unknown.holds(leaf->field); }) ||
         unknowns_in(changed, Op::kFieldRate, unknowns_) != std::set{n + 1}) {
-      condition.refuse(fmt::format("the equation differentiates {0}_t by x, so this condition may hold only '{0}', with constant coefficients", unknown.name));
+      condition.refuse(
+          fmt::format("the equation differentiates {0}_t by x, so this condition may hold only '{0}', with "
+                      "constant coefficients",
+                      unknown.name));
     }
     return changed;
   }
@@ -111,7 +132,8 @@ int order_in_x(const Unknown& unknown, const Components& components) {
   return order;
 }
 
-Walls read_walls(const Entry& boundary, const Unknowns& unknowns, const Components& components, const Grid& grid, Scope& scope) {
+Walls read_walls(const Entry& boundary, const Unknowns& unknowns, const Components& components,
+                 const Grid& grid, Scope& scope) {
   boundary.allow_keys({kSides[0], kSides[1]});
   Walls walls;
   ConditionCounts counts(unknowns.size());

@@ -5,8 +5,9 @@
 
 namespace gpusolve {
 
-// The conditions on the derivatives of one unknown, as real residuals: as many to a condition as the unknown has
-// parts. In them Op::kField is a value at the wall, and Op::kFieldRate stands for the derivative of order n there.
+// The conditions on the derivatives of one unknown, as real residuals: as many to a condition as the unknown
+// has parts. In them Op::kField is a value at the wall, and Op::kFieldRate stands for the derivative of order
+// n there.
 using SlopeConditions = Exprs;
 
 struct Wall {
@@ -18,6 +19,7 @@ using Walls = std::array<Wall, 2>;
 // The most derivatives by x that the equations take of an unknown.
 int order_in_x(const Unknown& unknown, const Components& components);
 
-Walls read_walls(const Entry& boundary, const Unknowns& unknowns, const Components& components, const Grid& grid, Scope& scope);
+Walls read_walls(const Entry& boundary, const Unknowns& unknowns, const Components& components,
+                 const Grid& grid, Scope& scope);
 
 }  // namespace gpusolve

@@ -8,8 +8,9 @@ namespace gpusolve {
 // On the left and on the right, at the place of each field among the unknowns.
 using ConditionCounts = std::vector<std::array<int, 2>>;
 
-// A field needs as many as its order in x. Where that order comes from another field's equation, as in u_t = v_x,
-// v_t = u_x, the fields may share their conditions out in any way.
-void check_condition_counts(const Entry& boundary, const ConditionCounts& counts, const Unknowns& unknowns, const Components& components);
+// A field needs as many as its order in x. Where that order comes from another field's equation, as in u_t =
+// v_x, v_t = u_x, the fields may share their conditions out in any way.
+void check_condition_counts(const Entry& boundary, const ConditionCounts& counts, const Unknowns& unknowns,
+                            const Components& components);
 
 }  // namespace gpusolve

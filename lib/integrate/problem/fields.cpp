@@ -44,8 +44,9 @@ Names field_names(const Entry& equations, const Names& stems, const Names& initi
   });
   if (names.size() == equations.size()) return names;
   if (stems.empty()) equations.refuse("there is no time derivative, such as u_t");
-  equations.refuse(fmt::format("each field needs one equation, and there {} {} for {}", equations.size() == 1 ? "is" : "are",
-                               equations.size(), fmt::join(stems, ", ")));
+  equations.refuse(fmt::format("each field needs one equation, and there {} {} for {}",
+                               equations.size() == 1 ? "is" : "are", equations.size(),
+                               fmt::join(stems, ", ")));
 }
 
 Quantity value_of(const Unknown& unknown, Graph& graph) {
@@ -64,29 +65,38 @@ Unknowns declare_fields(const Entry& job, const std::set<std::string>& complex, 
   Unknowns unknowns;
   Exprs& rates = scope.field_rates;
   const auto add = [&](const std::string& name, bool is_complex, bool has_velocity, bool is_velocity) {
-    const Unknown& unknown = unknowns.emplace_back(Unknown{name, static_cast<int>(rates.size()), is_complex, has_velocity, is_velocity});
+    const Unknown& unknown = unknowns.emplace_back(
+        Unknown{name, static_cast<int>(rates.size()), is_complex, has_velocity, is_velocity});
     for (int c = unknown.first; unknown.holds(c); ++c)
-      rates.push_back(has_velocity ? graph.field_leaf(Op::kField, c + unknown.parts()) : graph.field_leaf(Op::kFieldRate, c));
+      rates.push_back(has_velocity ? graph.field_leaf(Op::kField, c + unknown.parts())
+                                   : graph.field_leaf(Op::kFieldRate, c));
     return value_of(unknown, graph);
   };
   for (const std::string& name : field_names(equations, found.stems, initial)) {
     const bool order_is_hidden = found.of_bracket || found.orders[name] == 0;
-    const bool second_order = found.orders[name] > 1 || (order_is_hidden && std::ranges::count(initial, name + "_t") > 0);
-    scope.declare(name, "equations", [value = add(name, complex.contains(name), second_order, false)] { return value; });
+    const bool second_order =
+        found.orders[name] > 1 || (order_is_hidden && std::ranges::count(initial, name + "_t") > 0);
+    scope.declare(name, "equations",
+                  [value = add(name, complex.contains(name), second_order, false)] { return value; });
     if (second_order) add(name + "_t", complex.contains(name), false, true);
     if (rates.size() > kMostComponents) {
-      equations.refuse(fmt::format("there may be {} real fields at most; being complex or having u_tt makes a field count twice", kMostComponents));
+      equations.refuse(fmt::format(
+          "there may be {} real fields at most; being complex or having u_tt makes a field count twice",
+          kMostComponents));
     }
   }
   return unknowns;
 }
 
 int unknown_of(const Unknowns& unknowns, int component) {
-  return static_cast<int>(std::ranges::find_if(unknowns, [&](const Unknown& unknown) { return unknown.holds(component); }) - unknowns.begin());
+  return static_cast<int>(
+      std::ranges::find_if(unknowns, [&](const Unknown& unknown) { return unknown.holds(component); }) -
+      unknowns.begin());
 }
 
 void require_room_for(const Quantity& value, const Unknowns& unknowns, int unknown) {
-  if (value.is_complex() && !unknowns[unknown].complex) throw TurnsComplex{unknowns[field_of(unknowns, unknown)].name};
+  if (value.is_complex() && !unknowns[unknown].complex)
+    throw TurnsComplex{unknowns[field_of(unknowns, unknown)].name};
 }
 
 std::set<int> unknowns_in(const Quantity& value, Op op, const Unknowns& unknowns) {

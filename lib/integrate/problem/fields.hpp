@@ -1,5 +1,5 @@
-// The fields of a job. Kernels know only real components: a complex field has two, and a field of second order in
-// time has twice as many, for its time derivative.
+// The fields of a job. Kernels know only real components: a complex field has two, and a field of second
+// order in time has twice as many, for its time derivative.
 #pragma once
 
 #include <set>
@@ -35,7 +35,9 @@ Unknowns declare_fields(const Entry& job, const std::set<std::string>& complex, 
 // The place of the unknown that holds a component.
 int unknown_of(const Unknowns& unknowns, int component);
 // The place of the field that an unknown belongs to.
-inline int field_of(const Unknowns& unknowns, int unknown) { return unknown - (unknowns[unknown].is_velocity ? 1 : 0); }
+inline int field_of(const Unknowns& unknowns, int unknown) {
+  return unknown - (unknowns[unknown].is_velocity ? 1 : 0);
+}
 
 // Throws TurnsComplex unless the unknown can take the value.
 void require_room_for(const Quantity& value, const Unknowns& unknowns, int unknown);

@@ -43,9 +43,11 @@ std::string rate_name(const Unknown& unknown) { return unknown.name + (unknown.i
   if (own.empty()) equation.refuse("equations without a time derivative are not supported yet");
   if (fault.cause == SystemFault::kNonlinear) equation.refuse("the equation must be linear in " + rate);
   if (fault.cause == SystemFault::kVaryingMixedTerm)
-    equation.refuse(fmt::format("{} stands under a derivative by x, so its coefficients must be constant", rate));
+    equation.refuse(
+        fmt::format("{} stands under a derivative by x, so its coefficients must be constant", rate));
   if (fault.cause == SystemFault::kTooLarge)
-    equation.refuse(fmt::format("more than {} real time derivatives are mixed; solve for them first", kMostCoupledUnknowns));
+    equation.refuse(fmt::format("more than {} real time derivatives are mixed; solve for them first",
+                                kMostCoupledUnknowns));
   equation.refuse("the equations do not determine " + rate);
 }
 
@@ -54,7 +56,8 @@ bool is_noise(Expr expr) { return expr.is(Op::kRandom) && expr.needs(kOnNoise); 
 Component with_noise_apart(Expr rate, const Entry& equations, const Grid& grid) {
   const Expr zero = rate.number(0);
   if (!rate.needs(kOnNoise)) return {rate, zero, zero};
-  if (!is_affine(rate, kOnNoise)) equations.refuse("noise() may only be added, multiplied by something or differentiated");
+  if (!is_affine(rate, kOnNoise))
+    equations.refuse("noise() may only be added, multiplied by something or differentiated");
   const Expr step = rate->graph->leaf(Op::kStepLength);
   const Expr noise = differentiate(rate, [&](Expr leaf) { return is_noise(leaf) ? leaf : zero; });
   return {replace_all(rate, Op::kRandom, [&](Expr random) { return is_noise(random) ? zero : random; }),
@@ -67,7 +70,9 @@ Components read_equations(const Entry& equations, const Unknowns& unknowns, cons
   const System system = read_system(equations, unknowns, scope);
   for (int n = 0; n < std::ssize(unknowns); ++n) {
     if (unknowns[n].has_velocity || system.governed.contains(n)) continue;
-    equations.refuse(fmt::format("there is no {} here; fields without a time derivative are not supported yet", rate_name(unknowns[n])));
+    equations.refuse(
+        fmt::format("there is no {} here; fields without a time derivative are not supported yet",
+                    rate_name(unknowns[n])));
   }
   Exprs wanted = scope.field_rates;
   std::erase_if(wanted, [](Expr rate) { return !rate.is(Op::kFieldRate); });

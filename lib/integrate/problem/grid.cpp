@@ -106,7 +106,8 @@ void add_grid_functions(Scope& scope, const Grid& grid, int nodes) {
   add_real("min", [](Expr f) { return -reduce(Op::kMax, -f); });
   add_real("argmax", [=](Expr f) { return position_of_max(grid, f); });
   scope.add_function("at", 2, [=](const Quantities& a) {
-    return a[0].by_parts([&](Expr f) { return value_at(grid, nodes, f, real_for("the position in 'at'", a[1])); });
+    return a[0].by_parts(
+        [&](Expr f) { return value_at(grid, nodes, f, real_for("the position in 'at'", a[1])); });
   });
 }
 

@@ -22,7 +22,9 @@ Method read_method(const Entry& entry, Scope& scope) {
   if (const auto dealias = entry.find("dealias")) {
     method.kept_modes = dealias->number(scope);
     if (method.kept_modes <= 0 || method.kept_modes > 1)
-      dealias->refuse(fmt::format(R"(expected the share of modes kept, above 0 and up to 1, such as "2/3"; not {})", method.kept_modes));
+      dealias->refuse(
+          fmt::format(R"(expected the share of modes kept, above 0 and up to 1, such as "2/3"; not {})",
+                      method.kept_modes));
   }
   if (const auto order = entry.find("order")) {
     const double value = order->number(scope);

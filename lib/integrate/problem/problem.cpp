@@ -27,14 +27,17 @@ bool read_periodic(const Entry& job, const Method& method) {
 
 Grid read_space(const Entry& job, const Method& method, Scope& scope) {
   if (!scope.has_grid) {
-    if (method.is_spectral()) job["integrator"].refuse("'spectral' needs a 'grid'. For ODEs use 'rk4' or 'crank-nicolson'");
-    if (const auto boundary = job.find("boundary")) boundary->refuse("there is no 'grid'; ODEs have no boundary");
+    if (method.is_spectral())
+      job["integrator"].refuse("'spectral' needs a 'grid'. For ODEs use 'rk4' or 'crank-nicolson'");
+    if (const auto boundary = job.find("boundary"))
+      boundary->refuse("there is no 'grid'; ODEs have no boundary");
     return no_grid(scope.graph());
   }
   const Grid grid = read_grid(job["grid"], read_periodic(job, method), scope);
   add_grid_functions(scope, grid, method.is_spectral() ? 8 : method.space_order + 2);
   if (method.is_spectral()) {
-    if (method.top_mode(grid.points) < 1) job["integrator"]["dealias"].refuse("this keeps no mode but the mean");
+    if (method.top_mode(grid.points) < 1)
+      job["integrator"]["dealias"].refuse("this keeps no mode but the mean");
     scope.has_wavenumber = true;
     scope.add_function("fourier", 2, [](const Quantities& a) { return fourier(a[0], a[1]); });
   }
@@ -42,16 +45,18 @@ Grid read_space(const Entry& job, const Method& method, Scope& scope) {
 }
 
 void check_ends(const Entry& job, const Problem& problem) {
-  check_each_run(problem.sweep, {problem.grid.left, problem.grid.right},
-                 [&](std::span<const double> ends, const RunName& in_run) {
-                   if (ends[0] < ends[1] && std::isfinite(ends[1] - ends[0])) return;
-                   job["grid"]["x"].refuse(fmt::format("the ends must be finite and increase, but are {} and {}{}",
-                                                 ends[0], ends[1], in_run()));
-                 });
+  check_each_run(
+      problem.sweep, {problem.grid.left, problem.grid.right},
+      [&](std::span<const double> ends, const RunName& in_run) {
+        if (ends[0] < ends[1] && std::isfinite(ends[1] - ends[0])) return;
+        job["grid"]["x"].refuse(fmt::format("the ends must be finite and increase, but are {} and {}{}",
+                                            ends[0], ends[1], in_run()));
+      });
 }
 
 // Declares the members of a section such as "define".
-Names declare_expressions(const Entry& job, const std::string& section, const Context& context, Scope& scope) {
+Names declare_expressions(const Entry& job, const std::string& section, const Context& context,
+                          Scope& scope) {
   Names names = job.keys_in(section);
   for (const std::string& name : names) {
     const Entry entry = job[section][name];
@@ -71,7 +76,8 @@ std::vector<Named> read_measures(const Entry& job, const Names& names, const Gri
   std::vector<Named> measures;
   for (const std::string& name : names) {
     measures.push_back({name, as_scalar(scope.value_of(name), grid, job["measure"][name],
-                                        "a measure is one number, and this varies with x. Use mean, integral, max, min or at; or move it "
+                                        "a measure is one number, and this varies with x. Use mean, "
+                                        "integral, max, min or at; or move it "
                                         "to 'define' and 'save' it")});
   }
   return measures;
@@ -88,9 +94,11 @@ std::vector<Named> read_saves(const Entry& job, const Unknowns& unknowns, Names 
   for (const Entry& item : save ? save->items() : std::vector<Entry>{}) {
     const std::string name = item.string();
     if (std::ranges::count(savable, name) == 0) {
-      item.refuse(fmt::format("'{}' is neither a field nor a name in 'define'.{}", name, suggestion(name, savable)));
+      item.refuse(
+          fmt::format("'{}' is neither a field nor a name in 'define'.{}", name, suggestion(name, savable)));
     }
-    if (std::ranges::count(saves, name, &Named::name) == 0) saves.push_back({name, item.quantity(scope, kMeasureContext)});
+    if (std::ranges::count(saves, name, &Named::name) == 0)
+      saves.push_back({name, item.quantity(scope, kMeasureContext)});
   }
   return saves;
 }
@@ -124,17 +132,21 @@ Problem read_with(const Document& document, const std::set<std::string>& complex
   problem.unknowns = declare_fields(job, complex_fields, scope);
 
   problem.method = read_method(job["integrator"], scope);
-  if (const auto precision = job.find("precision")) problem.single = precision->choice({"double", "single"}) == 1;
+  if (const auto precision = job.find("precision"))
+    problem.single = precision->choice({"double", "single"}) == 1;
   const Grid& grid = problem.grid = read_space(job, problem.method, scope);
   problem.components = read_equations(job["equations"], problem.unknowns, grid, scope);
-  if (!grid.periodic) problem.walls = read_walls(job["boundary"], problem.unknowns, problem.components, grid, scope);
+  if (!grid.periodic)
+    problem.walls = read_walls(job["boundary"], problem.unknowns, problem.components, grid, scope);
   read_initial(job["initial"], problem.unknowns, scope, problem.components);
   const ScheduleReader schedule(job["time"], problem.single, problem.is_noisy(), scope);
   problem.measures = read_measures(job, measures, grid, scope);
   problem.saves = read_saves(job, problem.unknowns, definitions, scope);
   if (const auto condition = job.find("stop_when")) {
-    problem.stop_when = as_scalar(condition->expression(scope, kMeasureContext), grid, *condition,
-                                  "the condition varies with x. Use max, min, mean, integral or at, as in max(abs(u)) > 10").re;
+    problem.stop_when =
+        as_scalar(condition->expression(scope, kMeasureContext), grid, *condition,
+                  "the condition varies with x. Use max, min, mean, integral or at, as in max(abs(u)) > 10")
+            .re;
   }
 
   problem.unused_parameters = parameters.unused();
@@ -152,7 +164,8 @@ Problem read_with(const Document& document, const std::set<std::string>& complex
 }  // namespace
 
 bool Problem::is_noisy() const {
-  return std::ranges::any_of(components, [](const Component& component) { return !component.noise.is_number(0); });
+  return std::ranges::any_of(components,
+                             [](const Component& component) { return !component.noise.is_number(0); });
 }
 
 Exprs parts_of(const std::vector<Named>& named) {
@@ -163,9 +176,11 @@ Exprs parts_of(const std::vector<Named>& named) {
 
 Problem read_problem(const Document& document) {
   const Entry job = document.root();
-  if (const auto task = job.find("task")) task->choice({"integrate"}, {"linsolve", "fft", "correlate", "sort"});
-  job.allow_keys({"task", "output", "description", "$schema", "equations", "define", "grid", "boundary", "initial", "parameters",
-                  "sweep", "repeats", "seed", "integrator", "time", "measure", "save", "stop_when", "precision"},
+  if (const auto task = job.find("task"))
+    task->choice({"integrate"}, {"linsolve", "fft", "correlate", "sort"});
+  job.allow_keys({"task", "output", "description", "$schema", "equations", "define", "grid", "boundary",
+                  "initial", "parameters", "sweep", "repeats", "seed", "integrator", "time", "measure",
+                  "save", "stop_when", "precision"},
                  {"data", "lyapunov", "map", "scalars", "coordinates"});
   for (std::set<std::string> complex_fields;;) {
     try {

@@ -57,7 +57,8 @@ void ScheduleReader::read_steps(bool single, bool noisy, Scope& scope) {
   if (noisy && (tolerance || !step)) time_.refuse("noise() needs a fixed 'step', and no 'tolerance'");
   schedule_.step = step ? step->expression(scope, kRunContext) : schedule_.stop - schedule_.start;
   if (tolerance || !step)
-    schedule_.tolerance = tolerance ? tolerance->expression(scope, kRunContext) : scope.graph().number(single ? 1e-4 : 1e-6);
+    schedule_.tolerance =
+        tolerance ? tolerance->expression(scope, kRunContext) : scope.graph().number(single ? 1e-4 : 1e-6);
   const std::optional<Entry> max_steps = time_.find("max_steps");
   schedule_.max_steps = max_steps             ? max_steps->whole_number(scope, 1, kMostSteps)
                         : schedule_.tolerance ? kMostChosenSteps

@@ -10,7 +10,7 @@ namespace gpusolve {
 
 struct Schedule {
   double start = 0;
-  Expr stop, step;  // where runs choose their steps, the longest
+  Expr stop, step;                // where runs choose their steps, the longest
   std::optional<Expr> tolerance;  // if they do
   long long max_steps = 0;
   std::vector<gs::Output> outputs;  // in order; the last is at the stop

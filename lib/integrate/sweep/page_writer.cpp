@@ -35,13 +35,13 @@ void PageWriter::write(const PageRange& page, const PageMemory& memory, const Ba
     const int outputs = page.final ? 1 : all_outputs;
     for (const Named& variable : named) {
       const std::size_t each = points * variable.value.parts().size() * problem.scalar_bytes();
-      variables.push_back({(page.final ? "final/" : "") + variable.name, source, batch.records().size(), range.count * each,
-                           (batch.first_run() * outputs + range.first) * each, outputs * each});
+      variables.push_back({(page.final ? "final/" : "") + variable.name, source, batch.records().size(),
+                           range.count * each, (batch.first_run() * outputs + range.first) * each,
+                           outputs * each});
       source += batch.padded_runs() * range.count * each;
     }
   };
-  add(problem.saves, memory.frames, page.frames, problem.schedule.frames,
-      problem.grid.points);
+  add(problem.saves, memory.frames, page.frames, problem.schedule.frames, problem.grid.points);
   add(problem.measures, memory.samples, page.samples, problem.schedule.samples, 1);
   wait();
   for (std::size_t copier = 0; copier < copiers_; ++copier) {

@@ -39,9 +39,10 @@ std::vector<Axis> axes_of(const Problem& problem) {
                       long long run, std::vector<double>& to) mutable {
     for (int index = 0; index < points; ++index) to.push_back(x_of(run, index)[0]);
   };
-  std::vector<Axis> axes = {{"x", problem.grid.exists() ? problem.grid.points : 0, x.needs(kOnSweep), append_x},
-                            time_axis(problem, "t", problem.schedule.frames, &gs::Output::frame),
-                            time_axis(problem, "t_samples", problem.schedule.samples, &gs::Output::sample)};
+  std::vector<Axis> axes = {
+      {"x", problem.grid.exists() ? problem.grid.points : 0, x.needs(kOnSweep), append_x},
+      time_axis(problem, "t", problem.schedule.frames, &gs::Output::frame),
+      time_axis(problem, "t_samples", problem.schedule.samples, &gs::Output::sample)};
   std::erase_if(axes, [](const Axis& axis) { return axis.length == 0; });
   return axes;
 }
@@ -85,11 +86,14 @@ std::vector<Variable> result_variables(const Problem& problem) {
   std::vector<Variable> variables = {{"info/shape", {std::ssize(problem.sweep.shape()), 1}}};
   for (const Axis& axis : axes_of(problem))
     variables.push_back({axis.name, {axis.length, axis.swept ? runs : 1}});
-  for (const Named& parameter : problem.parameters) variables.push_back({parameter.name, {runs, 1}, Element::kDouble, parameter.value.is_complex()});
+  for (const Named& parameter : problem.parameters)
+    variables.push_back({parameter.name, {runs, 1}, Element::kDouble, parameter.value.is_complex()});
   for (const RunColumn& column : kRunColumns) variables.push_back({column.path, {runs, 1}});
-  const auto add = [&](const std::vector<Named>& all, const std::string& prefix, const std::vector<long long>& shape) {
+  const auto add = [&](const std::vector<Named>& all, const std::string& prefix,
+                       const std::vector<long long>& shape) {
     if (std::ranges::count(shape, 0) > 0) return;
-    for (const Named& named : all) variables.push_back({prefix + named.name, shape, element, named.value.is_complex()});
+    for (const Named& named : all)
+      variables.push_back({prefix + named.name, shape, element, named.value.is_complex()});
   };
   add(problem.measures, "", {problem.schedule.samples, runs});
   add(problem.saves, "", {problem.grid.points, problem.schedule.frames, runs});
@@ -116,7 +120,8 @@ void write_runs(const ResultFile& file, const Problem& problem, long long first_
   for (const Named& parameter : problem.parameters) {
     RunValues parts_in(problem.sweep, parameter.value.parts());
     column.clear();
-    for (std::size_t n = 0; n < records.size(); ++n) std::ranges::copy(parts_in(first_run + n), std::back_inserter(column));
+    for (std::size_t n = 0; n < records.size(); ++n)
+      std::ranges::copy(parts_in(first_run + n), std::back_inserter(column));
     file.write(parameter.name, column, first_run * std::ssize(parameter.value.parts()));
   }
   column.resize(records.size());

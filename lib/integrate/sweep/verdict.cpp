@@ -23,14 +23,17 @@ struct Meaning {
 
 constexpr Meaning kMeanings[kVerdicts] = {
     {gs::kDone, "done", ""},
-    {gs::kStopped, "stopped by stop_when", "The struct 'final' holds them as they ended; runs.reached says when."},
+    {gs::kStopped, "stopped by stop_when",
+     "The struct 'final' holds them as they ended; runs.reached says when."},
     {gs::kInaccurate, "inaccurate, as the step is too long", "Reduce time.step.", "Reduce time.tolerance."},
     {gs::kInaccurate, "inaccurate, as the grid is too coarse", "Raise grid.points."},
     {gs::kDiverged, "diverged",
-     "Reduce time.step, unless the solution itself blows up or leaves a function's domain; runs.reached says when.",
+     "Reduce time.step, unless the solution itself blows up or leaves a function's domain; runs.reached says "
+     "when.",
      "The solution blows up or leaves a function's domain; runs.reached says when."},
     {gs::kStalled, "stalled at the limit on steps", "Raise time.max_steps.",
-     "Raise time.max_steps or time.tolerance. If 'rk4' is held back by stability, use 'crank-nicolson' or 'spectral'."},
+     "Raise time.max_steps or time.tolerance. If 'rk4' is held back by stability, use 'crank-nicolson' or "
+     "'spectral'."},
     {gs::kStalled, "stalled, as an implicit step did not converge", "Reduce time.step.",
      "No step is short enough, so the solution may blow up; runs.reached says when."},
 };
@@ -43,8 +46,11 @@ Verdict verdict_on(const gs::Record& record, const Problem& problem) {
   const Verdict sound = record.status == gs::kStopped ? kStoppedSound : kSound;
   if (problem.is_noisy()) return record.time_error <= kLargestNoisyError ? sound : kStepTooLong;
   // An unstable step also roughens the field, so the step is blamed first.
-  if (!(record.time_error <= kLargestTimeError) || record.added_error > kLargestAddedError) return kStepTooLong;
-  return record.grid_error <= (problem.method.is_spectral() ? kLargestSpectralTail : kLargestShortestWave) ? sound : kGridTooCoarse;
+  if (!(record.time_error <= kLargestTimeError) || record.added_error > kLargestAddedError)
+    return kStepTooLong;
+  return record.grid_error <= (problem.method.is_spectral() ? kLargestSpectralTail : kLargestShortestWave)
+             ? sound
+             : kGridTooCoarse;
 }
 
 gs::RunStatus status_of(Verdict verdict) { return kMeanings[verdict].status; }
@@ -85,7 +91,8 @@ std::string Summary::line(Verdict verdict) const {
     where.push_back(low == high ? fmt::format("{} = {:g}", parameter.name, low)
                                 : fmt::format("{} from {:g} to {:g}", parameter.name, low, high));
   }
-  return fmt::format("{}: {}\n    {}\n", finding, fmt::join(where, ", "), problem_.schedule.tolerance ? meaning.remedy_with_tolerance : meaning.remedy);
+  return fmt::format("{}: {}\n    {}\n", finding, fmt::join(where, ", "),
+                     problem_.schedule.tolerance ? meaning.remedy_with_tolerance : meaning.remedy);
 }
 
 std::string Summary::text() const {

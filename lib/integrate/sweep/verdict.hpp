@@ -8,7 +8,16 @@
 
 namespace gpusolve {
 
-enum Verdict { kSound, kStoppedSound, kStepTooLong, kGridTooCoarse, kBlewUp, kOutOfSteps, kNotConverged, kVerdicts };
+enum Verdict {
+  kSound,
+  kStoppedSound,
+  kStepTooLong,
+  kGridTooCoarse,
+  kBlewUp,
+  kOutOfSteps,
+  kNotConverged,
+  kVerdicts
+};
 
 Verdict verdict_on(const gs::Record& record, const Problem& problem);
 gs::RunStatus status_of(Verdict verdict);
@@ -20,7 +29,9 @@ class Summary {
   void add(long long first_run, std::span<const gs::Record> records);
 
   long long steps() const { return steps_; }
-  bool all_sound() const { return tallies_[kSound].count + tallies_[kStoppedSound].count == problem_.sweep.runs(); }
+  bool all_sound() const {
+    return tallies_[kSound].count + tallies_[kStoppedSound].count == problem_.sweep.runs();
+  }
   bool has_failures() const;
   std::string text() const;
 
