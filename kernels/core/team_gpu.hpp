@@ -1,6 +1,6 @@
 // Teams on the GPU. Small teams share a warp, which is then the whole block; a larger one has a block to
 // itself; and the largest spread over kBlocks blocks, which meet in device memory. The generated head defines
-// kBlocks, and kGroupsAtOnce, the number of such teams that are on the chip together.
+// kBlocks, and kGroupsAtOnce, the most such teams that are on the chip together.
 #pragma once
 
 namespace gs {
@@ -68,11 +68,12 @@ template <int Blocks>
 GS_FN void wait_for_other_blocks() {
   constexpr int kCacheLine = 16;
   unsigned long long* arrivals = across_blocks<unsigned long long, kCacheLine>[blockIdx.x / Blocks];
-  __threadfence();
-  const unsigned long long all_here = (atomicAdd(arrivals, 1ULL) / Blocks + 1) * Blocks;
-  while (*static_cast<volatile unsigned long long*>(arrivals) < all_here) {
-  }
-  __threadfence();
+  unsigned long long count = 0;
+  asm volatile("atom.release.gpu.add.u64 %0, [%1], 1;" : "=l"(count) : "l"(arrivals) : "memory");
+  const unsigned long long all_here = (count / Blocks + 1) * Blocks;
+  do {
+    asm volatile("ld.acquire.gpu.u64 %0, [%1];" : "=l"(count) : "l"(arrivals) : "memory");
+  } while (count < all_here);
 }
 
 // A team of one lane is a group by itself: it waits for no other thread.
@@ -194,7 +195,7 @@ GS_FN void for_own_teams(int groups, const Work& work) {
     work(blockIdx.x * kTeams + threadIdx.x / kLanes);
   } else {
     GS_ROLLED
-    for (int group = blockIdx.x / kBlocks; group < groups; group += kGroupsAtOnce) {
+    for (int group = blockIdx.x / kBlocks; group < groups; group += gridDim.x / kBlocks) {
       work(group);
       barrier();
     }

@@ -5,12 +5,11 @@
 // Electroacoust. 18 (1970). It offers what fft/real_transform.hpp does.
 #pragma once
 
-#include "fft/passes.hpp"
+#include "fft/whole_passes.hpp"
 
 namespace gs::fft {
 
-class ChirpTransform : public Passes<kLength> {
-  static constexpr int kTurns = turns_for(kLastLows);
+class ChirpTransform : public WholePasses {
   // The higher digits of pass 0 are padding.
   static constexpr int kModeDigits = kModes / kFirstTurns;
   static constexpr int kPointDigits = 2 * kModeDigits;
@@ -18,7 +17,7 @@ class ChirpTransform : public Passes<kLength> {
   static constexpr int kFilter = kChirp + kPoints;
 
  public:
-  static constexpr bool kPacksNyquist = false;
+  using WholePasses::WholePasses;
 
   GS_FN static int point_index(int lane, int slot) {
     return first_position(lane, slot / kPointDigits, slot % kPointDigits);
@@ -37,16 +36,6 @@ class ChirpTransform : public Passes<kLength> {
     return is_mode(lane, slot) ? point_index(lane, point_slot(slot)) : 0;
   }
 
-  GS_FN ChirpTransform(Shared& shared, const Root* roots) : Passes(shared, roots) {
-    team::local([&](int lane) GS_INLINE {
-      repeat<kTurns>([&](int turn) GS_INLINE {
-        load_twiddles<kLast>((lane + kLanes * turn) % kLastLows, twiddles_[lane][turn]);
-      });
-    });
-  }
-
-  GS_FN static double scale(int mode) { return (is_real_mode(mode) ? 1.0 : 2.0) / kPoints; }
-
   // The real part of the sum does not change if it is conjugated, and then it is a forward transform.
   template <class Give, class Take>
   GS_FN void inverse(const Give& give, const Take& take) {
@@ -64,8 +53,8 @@ class ChirpTransform : public Passes<kLength> {
           Mode points[kModes] = {};
           repeat<kPerLane>([&](int slot) GS_INLINE {
             if (slot % kPointDigits >= kFirstRadix || !is_point(lane, slot)) return;
-            const Real point = twiddled(values[value_of(slot)], entry(kChirp + point_index(lane, slot))).re;
-            (slot % 2 == 0 ? points[slot / 2].re : points[slot / 2].im) = point;
+            point_in(points, slot) =
+                twiddled(values[value_of(slot)], entry(kChirp + point_index(lane, slot))).re;
           });
           take(lane, points);
         });
@@ -79,7 +68,7 @@ class ChirpTransform : public Passes<kLength> {
           give(lane, points);
           repeat<kPerLane>([&](int slot) GS_INLINE {
             if (slot % kPointDigits >= kFirstRadix || !is_point(lane, slot)) return;
-            const Real point = slot % 2 == 0 ? points[slot / 2].re : points[slot / 2].im;
+            const Real point = point_in(points, slot);
             const Twiddle w = entry(kChirp + point_index(lane, slot));
             values[value_of(slot)] = {w.re * point, w.im * point};
           });
@@ -124,9 +113,7 @@ class ChirpTransform : public Passes<kLength> {
     });
     middle_passes<1, -1>();
     team::each([&](int lane) GS_INLINE {
-      repeat<kTurns>([&](int turn) GS_INLINE {
-        if (is_busy<kLastLows>(lane, turn)) filter<Direction>(lane + kLanes * turn, twiddles_[lane][turn]);
-      });
+      each_turn(lane, [&](int turn) GS_INLINE { filter<Direction>(lane, turn); });
     });
     middle_passes<kLast - 1, 1>();
     team::local([&](int lane) GS_INLINE {
@@ -137,21 +124,16 @@ class ChirpTransform : public Passes<kLength> {
   }
 
   template <int Direction>
-  GS_FN void filter(int low, const Twiddle* twiddles) {
-    Mode values[kLastRadix];
+  GS_FN void filter(int lane, int turn) {
     Mode spectrum[kLastRadix];
-    read<kLast, kLast - 1>(low, 0, values);
-    butterfly<kLastRadix, -1>(values, spectrum, twiddles);
+    to_spectrum(lane, turn, spectrum);
     repeat<kLastRadix>([&](int j) GS_INLINE {
-      const int frequency = low + kLastLows * j;
+      const int frequency = lane + kLanes * turn + kLastLows * j;
       spectrum[j] = twiddled(
           spectrum[j], entry(kFilter + (Direction > 0 || frequency == 0 ? frequency : kLength - frequency)));
     });
-    butterfly<kLastRadix, 1>(spectrum, values, twiddles);
-    write<kLast, kLast - 1>(low, 0, values);
+    from_spectrum(lane, turn, spectrum);
   }
-
-  PerLane<Twiddle[kTurns][kLastRadix]> twiddles_;
 };
 
 }  // namespace gs::fft

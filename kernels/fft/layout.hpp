@@ -1,5 +1,5 @@
-// Where the values of a complex transform live. The generated head defines kLength, kPasses, radix(pass) and
-// kSecondBuffer.
+// Where the values of a complex transform live. The generated head defines kLength, kPasses, radix(pass),
+// kInPlace and row_stride(exchange).
 //
 // Pass 0 touches the points and the last pass the modes; between passes the lanes trade values through a
 // buffer. A butterfly of a pass is named by `low`, the frequency that the passes before it fix, and `rest`,
@@ -47,28 +47,37 @@ GS_FN int first_position(int lane, int turn, int digit) {
   return digit * kFirstButterflies + position_of<0>(lane + kLanes * turn);
 }
 
-// Pass 0 needs padding against bank conflicts unless its radix is odd, and the descending partners of a real
-// transform's last pass need none. A second buffer lets both have their way when there is a pass between
-// them.
+// An exchange is a table with a row for each `rest` and a column for each `low` of the pass after it.
+// Exchanges alternate between two buffers, with rows of a length that the host has chosen against bank
+// conflicts. Where there is room for only one, a butterfly writes where it has read, and only pass 0 is
+// spared conflicts.
 constexpr unsigned padded(unsigned place) {
   return kFirstRadix % 2 == 0 ? place + place / kFirstRadix : place;
 }
-constexpr int kBufferUsed = padded(kLength) + (kSecondBuffer ? kLength : 0);
+
+constexpr int largest_exchange(int first) {
+  if (first >= kLast) return 0;
+  const int size = row_stride(first) * (kLength / lows(first + 1));
+  return size > largest_exchange(first + 2) ? size : largest_exchange(first + 2);
+}
+
+constexpr int kBufferUsed = kInPlace ? padded(kLength) : largest_exchange(0) + largest_exchange(1);
 // Teams that share a warp start in different banks.
 constexpr int kBufferSize = (kBufferUsed + 15) / 16 * 16 + kLanes % 16;
 
 // The place of a butterfly's value number `digit` in the exchange that follows pass `Exchange`.
 template <int Pass, int Exchange>
 GS_FN int address(unsigned low, unsigned rest, int digit) {
-  constexpr int kStride = lows(Pass);
-  constexpr int kBlock = lows(Pass + 1);
-  constexpr int kPaddedLength = padded(kLength);
-  constexpr int kPaddedStride = padded(kStride);
-  const unsigned first = low + kBlock * rest;
-  if constexpr (kSecondBuffer && Exchange > 0) {
-    return kPaddedLength + first + kStride * digit;
+  constexpr int kLows = lows(Pass);
+  constexpr int kRadix = radix(Pass);
+  if constexpr (kInPlace) {
+    constexpr int kPaddedLows = padded(kLows);
+    return padded(low + kLows * kRadix * rest) + kPaddedLows * digit;
   } else {
-    return padded(first) + kPaddedStride * digit;
+    constexpr int kStart = Exchange % 2 == 0 ? 0 : largest_exchange(0);
+    constexpr int kRow = row_stride(Exchange);
+    return kStart +
+           (Pass == Exchange ? low + kRow * rest + kLows * digit : low + kRow * kRadix * rest + kRow * digit);
   }
 }
 

@@ -10,10 +10,11 @@
 #pragma once
 
 #include "fft/passes.hpp"
+#include "fft/two_way_transform.hpp"
 
 namespace gs::fft {
 
-class RealTransform : public Passes<kPoints> {
+class RealEnds : public Passes<kPoints> {
   static constexpr int kRadix = kLastRadix;
   static constexpr int kUpper = (kRadix + 1) / 2;
   static constexpr int kPairs = (kLastLows + 1) / 2;
@@ -46,7 +47,7 @@ class RealTransform : public Passes<kPoints> {
     return first == 0 ? kLength / 2 : kLength - first;
   }
 
-  GS_FN RealTransform(Shared& shared, const Root* roots) : Passes(shared, roots) {
+  GS_FN RealEnds(Shared& shared, const Root* roots) : Passes(shared, roots) {
     team::local([&](int lane) GS_INLINE {
       repeat<kTurns>([&](int turn) GS_INLINE {
         const int low = is_busy<kPairs>(lane, turn) ? lane + kLanes * turn : 0;
@@ -63,40 +64,20 @@ class RealTransform : public Passes<kPoints> {
   // forward() leaves a mode too large by the inverse of this factor.
   GS_FN double scale(int mode) const { return (1 + roots_[mode].sine) / kPoints; }
 
-  // give(lane, modes) fills kModes modes; take(lane, points) receives kPerLane points as pairs.
-  template <class Give, class Take>
-  GS_FN void inverse(const Give& give, const Take& take) {
-    start_inverse(give);
-    team::each([&](int lane) GS_INLINE {
-      Mode points[kModes] = {};
-      to_points(lane, points);
-      take(lane, points);
+ protected:
+  GS_FN void to_pairs(int lane, Mode* pairs) const { to_points(lane, pairs); }
+  GS_FN void from_pairs(int lane, const Mode* pairs) { from_points(lane, pairs); }
+
+  GS_FN void from_modes(int lane, const Mode* modes) {
+    repeat<kTurns>([&](int turn) GS_INLINE {
+      if (is_busy<kPairs>(lane, turn)) tangle(lane, turn, modes + 2 * turn * kRadix);
     });
   }
 
-  template <class Give, class Take>
-  GS_FN void forward(const Give& give, const Take& take) {
-    team::barrier();
-    team::each([&](int lane) GS_INLINE {
-      Mode points[kModes];
-      give(lane, points);
-      from_points(lane, points);
+  GS_FN void to_modes(int lane, Mode* modes) const {
+    repeat<kTurns>([&](int turn) GS_INLINE {
+      if (is_busy<kPairs>(lane, turn)) untangle(lane, turn, modes + 2 * turn * kRadix);
     });
-    finish_forward(take);
-  }
-
-  // inverse(), change(lane, points) and forward(), without putting the points down in between.
-  template <class Give, class Change, class Take>
-  GS_FN void round_trip(const Give& give, const Change& change, const Take& take) {
-    start_inverse(give);
-    team::each([&](int lane) GS_INLINE {
-      if (!is_busy<kFirstButterflies>(lane, 0)) return;
-      Mode points[kModes] = {};
-      to_points(lane, points);
-      change(lane, points);
-      from_points(lane, points);
-    });
-    finish_forward(take);
   }
 
  private:
@@ -105,32 +86,7 @@ class RealTransform : public Passes<kPoints> {
 
   GS_FN static Mode choose(bool first, Mode a, Mode b) { return {first ? a.re : b.re, first ? a.im : b.im}; }
 
-  template <class Give>
-  GS_FN void start_inverse(const Give& give) {
-    team::each([&](int lane) GS_INLINE {
-      Mode modes[kModes];
-      give(lane, modes);
-      repeat<kTurns>([&](int turn) GS_INLINE {
-        if (is_busy<kPairs>(lane, turn)) from_modes(lane, turn, modes + 2 * turn * kRadix);
-      });
-    });
-    middle_passes<kLast - 1, 1>();
-  }
-
-  // No barrier ends this: a lane that starts an inverse next overwrites only what it has just read itself.
-  template <class Take>
-  GS_FN void finish_forward(const Take& take) {
-    middle_passes<1, -1>();
-    team::local([&](int lane) GS_INLINE {
-      Mode modes[kModes] = {};
-      repeat<kTurns>([&](int turn) GS_INLINE {
-        if (is_busy<kPairs>(lane, turn)) to_modes(lane, turn, modes + 2 * turn * kRadix);
-      });
-      take(lane, modes);
-    });
-  }
-
-  GS_FN void from_modes(int lane, int turn, const Mode* modes) {
+  GS_FN void tangle(int lane, int turn, const Mode* modes) {
     const int low = lane + kLanes * turn;
     const bool own_partner = turn == 0 && lane == 0;
     Mode first[kRadix];
@@ -157,7 +113,7 @@ class RealTransform : public Passes<kPoints> {
     if (has_partner(lane, turn)) write<kLast, kLast - 1>(partner_low(low), 0, out);
   }
 
-  GS_FN void to_modes(int lane, int turn, Mode* modes) const {
+  GS_FN void untangle(int lane, int turn, Mode* modes) const {
     const int low = lane + kLanes * turn;
     const bool own_partner = turn == 0 && lane == 0;
     Mode in[kRadix];
@@ -182,5 +138,7 @@ class RealTransform : public Passes<kPoints> {
   PerLane<Twiddle[kTurns][2][kRadix]> twiddles_;
   PerLane<Scalar[kTurns][kRadix]> tangents_;
 };
+
+using RealTransform = TwoWayTransform<RealEnds>;
 
 }  // namespace gs::fft

@@ -10,7 +10,7 @@
 namespace gs {
 
 // With kNoisy, Model::noise gives the force that is held through a step. With kStops, Model::stops gives the
-// condition that ends a run.
+// condition that ends a run. Model::switches gives the kSwitches step functions of time in the equations.
 template <class Scheme, class Model, class Steps>
 struct Advance {
   // In shared memory, this leaves the time loop two more registers.
@@ -33,7 +33,8 @@ struct Advance {
       if (team::any(leg.step - prepared(0, 0))) scheme.prepare(leg.step);
       prepared(0, 0) = leg.step;
       load(space, arguments, pack);
-      const Walk walk = take(scheme, leg, arguments.records + pack * kWidth);
+      Walk walk = take(scheme, leg, arguments.records + pack * kWidth);
+      if constexpr (kSwitches > 0) walk.flips = count_flips(space, leg, walk.steps);
       conclude(space, arguments, pack, wish.rank, walk);
       budget -= walk.steps > 0 ? walk.steps : 1;
     }
@@ -51,7 +52,8 @@ struct Advance {
 
   struct Walk {
     int steps;
-    Real solved, tripped;
+    Real solved, tripped{};
+    Wide flips{};
   };
 
   GS_FN static int rank_of(const Record& record, const Arguments& arguments) {
@@ -93,7 +95,7 @@ struct Advance {
 
   GS_FN static Walk take(Scheme& scheme, Leg leg, const Record* records) {
     if constexpr (!kNoisy && !kStops) {
-      return {leg.steps, scheme.advance(leg), Real{}};
+      return {leg.steps, scheme.advance(leg)};
     } else {
       auto& space = scheme.space;
       Real counts{};  // the two halves of a trial share the noise of one step, and cannot end the run
@@ -104,7 +106,7 @@ struct Advance {
       }
       const int steps = leg.steps;
       leg.steps = 1;
-      Walk walk = {0, as<Real>(1), Real{}};
+      Walk walk = {0, as<Real>(1)};
       GS_ROLLED
       while (walk.steps < steps && !(kStops && team::any(walk.tripped))) {
         if constexpr (kNoisy) {
@@ -127,6 +129,21 @@ struct Advance {
       }
       return walk;
     }
+  }
+
+  template <class Field>
+  GS_FN static Wide count_flips(Field& space, const Leg& leg, int steps) {
+    Wide flips{};
+    Wide last[kSwitches > 0 ? kSwitches : 1];
+    GS_ROLLED
+    for (int n = 0; n <= steps; ++n) {
+      space.time = leg.time_after(n);
+      Model::switches(space, [&](int which, Wide value) GS_INLINE {
+        if (n > 0) flips += fn::less(Wide{}, fn::abs(value - last[which]));
+        last[which] = value;
+      });
+    }
+    return flips;
   }
 
   // The records are read anew, rather than kept in registers through the time loop.
@@ -157,9 +174,9 @@ struct Advance {
         records[i].arrived = false;
         if (rank_of(records[i], arguments) != rank) continue;
         Steps(arguments, pack * kWidth + i)
-            .finish(walk.steps,
-                    {element(finite, i) != 0, element(walk.solved, i) != 0, element(walk.tripped, i) != 0,
-                     element(errors.time, i), element(errors.grid, i)});
+            .finish(walk.steps, {element(finite, i) != 0, element(walk.solved, i) != 0,
+                                 element(walk.tripped, i) != 0, static_cast<int>(element(walk.flips, i)),
+                                 element(errors.time, i), element(errors.grid, i)});
       }
     });
 

@@ -47,7 +47,8 @@ struct Control {
   double end;      // of this attempt
   double horizon;  // a time by which the condition to stop held, or infinity
   int accepted, streak;
-  int pace;  // strides in an attempt
+  int flips;  // of the switches, in this phase
+  int pace;   // strides in an attempt
   bool abrupt_start;
 };
 

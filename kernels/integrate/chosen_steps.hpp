@@ -31,7 +31,7 @@ class ChosenSteps : public Itinerary {
   GS_FN void begin(bool abrupt, bool /*rings*/) {
     clear();
     record_.control = {
-        kFirstStride * duration(), infinity(), infinity(), 0, infinity(), 0, 0, kSlowestPace, abrupt};
+        kFirstStride * duration(), infinity(), infinity(), 0, infinity(), 0, 0, 0, kSlowestPace, abrupt};
     plan_attempt();
   }
 
@@ -43,7 +43,10 @@ class ChosenSteps : public Itinerary {
       fail(findings);
       return;
     }
-    if (!sound) {
+    // Over one jump in time the two results are sure to differ. Over two they may agree by chance, or miss
+    // both.
+    control.flips += findings.flips;
+    if (!sound || (control.flips > 1 && !is_shortest())) {
       reject(infinity());
     } else if (record_.phase == kPlain) {
       arrive();
@@ -88,6 +91,7 @@ class ChosenSteps : public Itinerary {
     record_.trial_step = length / strides;
     record_.step = length / static_cast<double>(record_.span_steps);
     record_.trial_position = 0;
+    control.flips = 0;
     want(kTrying, strides);
     if (record_.steps + record_.span_steps > arguments_.max_steps) run_out_of_steps();
   }
@@ -97,7 +101,9 @@ class ChosenSteps : public Itinerary {
     if (record_.phase == kTrying) {
       record_.trial_position += steps;
       record_.keep_as = kTrial;
-      if (record_.steps_wanted == 0) want(kCompared, record_.span_steps);
+      if (record_.steps_wanted > 0) return;
+      record_.control.flips = 0;
+      want(kCompared, record_.span_steps);
     } else {
       record_.position += steps;
       record_.keep_as = kDraft;

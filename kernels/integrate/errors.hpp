@@ -13,6 +13,8 @@ struct Errors {
   Real time, grid;
 };
 
+// An unknown that starts at zero may never be more than the round-off of the others. Until it outgrows them
+// it borrows their size, and its peak is stored as negative.
 GS_FN Real* peaks_of(const Arguments& arguments, int pack) {
   return static_cast<Real*>(arguments.peaks) + static_cast<long long>(pack) * kUnknowns;
 }
@@ -61,15 +63,18 @@ GS_FN Errors estimate_errors(const Arguments& arguments, int pack, Real wanted, 
   Errors errors{};
   repeat<kUnknowns, false>([&](int unknown) GS_INLINE {
     const Survey sizes = survey<Field>(arguments, pack, unknown, kDraft, kTrial);
-    Real& peak = peaks_of(arguments, pack)[unknown];
+    Real& stored = peaks_of(arguments, pack)[unknown];
+    const Real peak = fn::abs(stored);
+    const Real borrowed = fn::less(stored, Real{});
     // The size before the step counts too, since an oscillation passes through zero.
-    const Real scale =
-        fn::max(fn::max(sizes.before, sizes.after), fn::ifelse(young, peak, kSmallestJudgedShare * peak));
+    const Real scale = fn::max(fn::max(sizes.before, sizes.after),
+                               fn::ifelse(young * borrowed, peak, kSmallestJudgedShare * peak));
     errors = {fn::max(errors.time, sizes.difference / scale), fn::max(errors.grid, sizes.unresolved / scale)};
     team::leader([&]() GS_INLINE {
       // A run at rest learns its scale from any step that is roughly right.
       const Real wakes = fn::equal(peak, Real{}) * fn::less(3 * sizes.difference, sizes.after);
-      peak = fn::ifelse(wanted, fn::max(peak, fn::ifelse(wakes, sizes.after, sizes.before)), peak);
+      const Real seen = fn::ifelse(wakes, sizes.after, sizes.before);
+      stored = fn::ifelse(wanted * fn::less(peak, seen), seen, stored);
     });
   });
   return errors;

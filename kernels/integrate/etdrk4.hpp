@@ -26,13 +26,15 @@ class Etdrk4Part {
     GS_FN explicit Carry(Shared& shared) : cells_(shared) {}
 
     GS_FN Modes get(int lane, int slot) {
-      int cell = slot * Block::kSize;
-      return Modes::gather([&](int /*field*/) GS_INLINE { return cells_(lane, cell++); });
+      Modes modes;
+      repeat<Block::kSize>([&](int i)
+                               GS_INLINE { modes.of_member[i] = cells_(lane, slot * Block::kSize + i); });
+      return modes;
     }
 
-    GS_FN void set(int lane, int slot, Modes modes) {
-      int cell = slot * Block::kSize;
-      modes.scatter([&](int /*field*/, Mode mode) GS_INLINE { cells_(lane, cell++) = mode; });
+    GS_FN void set(int lane, int slot, const Modes& modes) {
+      repeat<Block::kSize>([&](int i)
+                               GS_INLINE { cells_(lane, slot * Block::kSize + i) = modes.of_member[i]; });
     }
 
    private:
@@ -72,17 +74,15 @@ class Etdrk4Part {
   }
 
   GS_FN void keep_state(FourierSpace& space, int lane) {
-    change_modes<Block>(space, lane, [&](int slot, const Modes& modes) GS_INLINE {
-      total_.set(lane, slot, modes);
-      return modes;
-    });
+    repeat<fft::kModes>([&](int slot)
+                            GS_INLINE { total_.set(lane, slot, state_of<Block>(space, lane, slot)); });
   }
 
   // Two arrays carry the step across the transforms. `total` holds v, E v, then the sum for the next v;
   // `early` holds N(v), then E a - stage N(v).
   template <int Stage>
   GS_FN void finish_stage(FourierSpace& space, int lane, const Mode* rates) {
-    change_modes<Block>(space, lane, [&](int slot, const Modes& /*old*/) GS_INLINE {
+    set_modes(space, lane, [&](int slot) GS_INLINE {
       const Modes rate = Modes::gather([&](int field) GS_INLINE {
         const Mode mode = rates[field * fft::kModes + slot];
         return Block::kOuterOrder % 2 == 1 ? times_i(mode) : mode;

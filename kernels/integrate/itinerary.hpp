@@ -12,6 +12,7 @@ namespace gs {
 struct Findings {
   bool finite, solved;
   bool tripped;                   // the condition to stop holds after its last step
+  int flips;                      // of the switches, in all
   double time_error, grid_error;  // at the end of kCompared
 };
 

@@ -23,12 +23,12 @@ struct BlockModes {
   template <class Give>
   GS_FN static BlockModes gather(const Give& of_field) {
     BlockModes modes;
-    modes.scatter([&](int field, Mode& mode) GS_INLINE { mode = of_field(field); });
+    repeat<Block::kSize>([&](int i) GS_INLINE { modes.of_member[i] = of_field(Block::member(i)); });
     return modes;
   }
 
   template <class Take>
-  GS_FN void scatter(const Take& take) {
+  GS_FN void scatter(const Take& take) const {
     repeat<Block::kSize>([&](int i) GS_INLINE { take(Block::member(i), of_member[i]); });
   }
 
@@ -161,13 +161,18 @@ GS_FN void tabulate_weights(FourierSpace& space, Wide step, const Take& take) {
   });
 }
 
-// Replaces each mode of a block's state by change(slot, modes).
-template <class Block, class Change>
-GS_FN void change_modes(FourierSpace& space, int lane, const Change& change) {
+template <class Block>
+GS_FN BlockModes<Block> state_of(const FourierSpace& space, int lane, int slot) {
+  return BlockModes<Block>::gather([&](int field)
+                                       GS_INLINE { return mode_in(space.state[field], lane, slot); });
+}
+
+// Sets each mode of a block's state to give(slot).
+template <class Give>
+GS_FN void set_modes(FourierSpace& space, int lane, const Give& give) {
   repeat<fft::kModes>([&](int slot) GS_INLINE {
-    change(slot, BlockModes<Block>::gather([&](int field)
-                                               GS_INLINE { return mode_in(space.state[field], lane, slot); }))
-        .scatter([&](int field, Mode mode) GS_INLINE { set_mode(space.state[field], lane, slot, mode); });
+    give(slot).scatter([&](int field, Mode mode)
+                           GS_INLINE { set_mode(space.state[field], lane, slot, mode); });
   });
 }
 

@@ -27,8 +27,8 @@ class SplitStepPart {
   }
 
   GS_FN void grow(FourierSpace& space, int lane) {
-    change_modes<Block>(space, lane, [&](int slot, const BlockModes<Block>& modes) GS_INLINE {
-      return growth_.grow(lane, slot, modes);
+    set_modes(space, lane, [&](int slot) GS_INLINE {
+      return growth_.grow(lane, slot, state_of<Block>(space, lane, slot));
     });
   }
 

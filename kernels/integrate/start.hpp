@@ -54,10 +54,8 @@ struct Start {
     abrupt += fn::equal(largest, Real{});
 
     team::leader([&]() GS_INLINE {
-      // An unknown that starts at zero may never be more than the round-off of the others, so it takes their
-      // size.
       for (int n = 0; n < kUnknowns; ++n)
-        peaks_of(arguments, pack)[n] = fn::ifelse(sizes[n], sizes[n], largest);
+        peaks_of(arguments, pack)[n] = fn::ifelse(sizes[n], sizes[n], -largest);
       for (int i = 0; i < kWidth; ++i) {
         Steps steps(arguments, pack * kWidth + i);
         // The trapezoidal rule flips the sign of a wave whose rate times the step is above 2.

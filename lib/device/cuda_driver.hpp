@@ -32,6 +32,7 @@ struct CudaDriver {
   GPUSOLVE_LOADED(find_function, cuModuleGetFunction);
   GPUSOLVE_LOADED(find_global, cuModuleGetGlobal);
   GPUSOLVE_LOADED(set_function_attribute, cuFuncSetAttribute);
+  GPUSOLVE_LOADED(blocks_per_processor, cuOccupancyMaxActiveBlocksPerMultiprocessor);
   GPUSOLVE_LOADED(launch, cuLaunchKernel);
   GPUSOLVE_LOADED(launch_together, cuLaunchCooperativeKernel);
 

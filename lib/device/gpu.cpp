@@ -95,7 +95,7 @@ class Context {
 
 class GpuKernel : public Kernel {
  public:
-  GpuKernel(const Context& context, const std::string& machine_code) : context_(context) {
+  GpuKernel(const Context& context, const std::string& machine_code, int processors) : context_(context) {
     constexpr const char* kAction = "load a kernel";
     cuda().check(context->load_module(&module_, machine_code.data()), kAction);
     cuda().check(context->find_function(&function_, module_, "gs_kernel"), kAction);
@@ -105,6 +105,10 @@ class GpuKernel : public Kernel {
     cuda().check(context->set_function_attribute(function_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                                                  shape_.shared_bytes),
                  "find enough shared memory for a run of this size");
+    int resident = 0;
+    cuda().check(context->blocks_per_processor(&resident, function_, shape_.threads, shape_.shared_bytes),
+                 kAction);
+    shape_.groups_at_once = std::clamp(resident * processors / shape_.blocks, 1, shape_.groups_at_once);
   }
   ~GpuKernel() override { context_->unload_module(module_); }
 
@@ -167,7 +171,7 @@ class Gpu : public Device {
   }
 
   std::unique_ptr<Kernel> load(const std::string& machine_code) override {
-    return std::make_unique<GpuKernel>(context_, machine_code);
+    return std::make_unique<GpuKernel>(context_, machine_code, target().processors);
   }
 
   Memory allocate(std::size_t bytes) override {

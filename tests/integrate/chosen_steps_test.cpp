@@ -78,6 +78,8 @@ TEST_CASE("a switch and a pulse are found from rest") {
   CHECK(std::ranges::max(switched.statuses()) == 0);
   const Result pulsed = solve(job.with({"equations=u_t = 50*(abs(t - a) < 0.01)"}));
   CHECK(pulsed.error([](double /*x*/, double /*t*/, int /*run*/) { return 1; }) < 1e-4);
+  const Result brief = solve(job.with({"equations=u_t = 1e5*(t > a & t < a + 1e-5)"}));
+  CHECK(brief.error([](double /*x*/, double /*t*/, int /*run*/) { return 1; }) < 1e-4);
 }
 
 TEST_CASE("a blow-up is located, and harms no other run") {

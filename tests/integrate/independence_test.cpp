@@ -100,7 +100,7 @@ TEST_CASE("the GPU's plans give the same result with their lanes run either way"
                  }});
   };
   std::vector<Job> all = jobs();
-  for (const std::string points : {"128", "250", "251", "256", "384", "1024"})
+  for (const std::string points : {"128", "243", "250", "251", "256", "384", "1024"})
     all.push_back(all[0].with({"grid.points=" + points}));
   all.push_back(all[0].with({"grid.points=512", "equations=u_t = a*u_xx - u_x^2 + (u^3)_x"}));
   for (const Job& base : all) {

@@ -18,8 +18,8 @@ double burgers(double x, double t, int /*run*/) { return std::sin(x) / (2 * std:
 TEST_SUITE_BEGIN("spectral");
 
 TEST_CASE("a linear equation is exact at every kind of size, up to the highest mode") {
-  for (const int points : {8,   9,   10,  11,  12,  14,  18,  22,   30,   32,   70,   96,    100,  128,
-                           210, 243, 250, 251, 384, 500, 686, 1000, 1002, 2048, 8192, 20000, 30011}) {
+  for (const int points : {8,   9,   10,  11,  12,  14,  18,  22,  30,   32,   70,   96,   100,   128,  15,
+                           210, 315, 243, 250, 251, 384, 500, 686, 1000, 1002, 2048, 8192, 20000, 30011}) {
     INFO(points);
     const int top = points / 2;
     const int middle = top / 2;
@@ -41,7 +41,7 @@ TEST_CASE("a linear equation is exact at every kind of size, up to the highest m
 }
 
 TEST_CASE("Burgers' equation is solved to round-off on small and large grids") {
-  for (const int points : {96, 101, 128, 250, 256, 512, 1000, 2048, 8192, 65536}) {
+  for (const int points : {96, 101, 128, 135, 250, 256, 512, 1000, 2048, 8192, 65536}) {
     INFO(points);
     const Result result = solve(burgers_job().with({fmt::format("grid.points={}", points)}));
     CHECK(result.error(burgers) < 1e-11);

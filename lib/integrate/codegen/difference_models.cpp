@@ -105,19 +105,18 @@ bool vanishes_with_the_fields(Expr rate) {
       .is_number(0);
 }
 
-// Returns whether the rates are linear, with a Jacobian that never changes.
-bool write_implicit_members(std::string& members, const Exprs& rates, const Exprs& jacobian,
-                            const Exprs& walls, Hoisted& hoisted) {
+std::string implicit_members(const Exprs& rates, const Exprs& jacobian, const Exprs& walls,
+                             Hoisted& hoisted) {
   const auto is_timeless = [](Expr expr) { return !expr.needs(kOnTime); };
   const bool linear = std::ranges::all_of(rates, [](Expr rate) { return is_affine(rate, kOnField); }) &&
                       std::ranges::all_of(jacobian, is_timeless);
   const bool autonomous = std::ranges::all_of(rates, is_timeless) && std::ranges::all_of(walls, is_timeless);
-  members += model_flag("kLinear", linear) + model_flag("kAutonomous", autonomous) +
-             model_flag("kHomogeneous",
-                        linear && autonomous && std::ranges::all_of(rates, vanishes_with_the_fields));
+  std::string members = model_flag("kLinear", linear) + model_flag("kAutonomous", autonomous) +
+                        model_flag("kHomogeneous", linear && autonomous &&
+                                                       std::ranges::all_of(rates, vanishes_with_the_fields));
   members += FunctionWriter(hoisted).give_pointwise(rates).finish("rate");
   members += FunctionWriter(hoisted).give_pointwise(jacobian, true).finish("jacobian");
-  return linear;
+  return members;
 }
 
 Rows rate_rows(const Problem& problem, int component) {
@@ -199,8 +198,8 @@ Models difference_models(const Problem& problem, Hoisted& hoisted) {
   const int radius = std::max(loop.radius(), implicit ? band_radius(rows) : 0);
   models.advance.head = models.start.head = loop.head(radius, implicit ? 2 * radius : radius, models.load);
   if (implicit) {
-    models.load.heavy_band =
-        !write_implicit_members(advance, rates, jacobian_of(rows, radius), walls, hoisted) || radius > 1;
+    advance += implicit_members(rates, jacobian_of(rows, radius), walls, hoisted);
+    models.load.wide_band = radius > 1;
   } else {
     advance += explicit_members(rows, models.operations, hoisted);
   }

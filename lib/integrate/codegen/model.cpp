@@ -33,11 +33,32 @@ std::string lookup_function(std::string_view name, const std::vector<int>& numbe
 
 std::string step_members(const Problem& problem, const Exprs& noise, const Lowering& lower,
                          Hoisted& hoisted) {
-  std::string members;
+  std::string members = FunctionWriter(hoisted).give_uniform(switches_of(problem)).finish("switches");
   if (problem.is_noisy()) members += FunctionWriter(hoisted).give_pointwise(noise).finish("noise");
   if (problem.stop_when)
     members += FunctionWriter(hoisted).give_uniform({lower(*problem.stop_when)}).finish("stops");
   return members;
+}
+
+Exprs switches_of(const Problem& problem) {
+  constexpr std::size_t kMostSwitches = 32;
+  if (!problem.schedule.tolerance) return {};
+  Exprs roots;
+  for (const Component& component : problem.components) roots.push_back(component.rate);
+  for (const Wall& wall : problem.walls) {
+    for (const auto& value : wall.values) roots.push_back(value.second);
+    for (const auto& slope : wall.slopes) roots.insert(roots.end(), slope.second.begin(), slope.second.end());
+  }
+  Exprs switches;
+  for (const Expr part : nodes_of(roots)) {
+    if (!part.needs(kOnTime) || !part.needs_only(kRunConstant | kOnTime) || switches.size() == kMostSwitches)
+      continue;
+    if (is_call(part, "mod")) switches.push_back(call("floor", {part[0] / part[1]}));
+    for (const char* name : {"less", "at_most", "sign", "floor", "ceil", "round"}) {
+      if (is_call(part, name)) switches.push_back(part);
+    }
+  }
+  return switches;
 }
 
 std::string observe_members(const Problem& problem, const Lowering& lower, Hoisted& hoisted) {

@@ -52,6 +52,9 @@ std::string observe_members(const Problem& problem, const Lowering& lower, Hoist
 // These come last, since they fill the tables and symbols.
 std::string initial_members(Exprs initial, Hoisted& hoisted);
 
+// The step functions of time that chosen steps must mind.
+Exprs switches_of(const Problem& problem);
+
 // What a component's rate gains from the noise that is held through a step.
 Expr held_noise(const Problem& problem, int component);
 

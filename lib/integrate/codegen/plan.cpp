@@ -21,6 +21,7 @@ int wanted_modes(const Workload& workload, const Target& target) {
   // Sixteen modes to a lane need all its registers, and pay only where they leave a single exchange.
   const bool light = workload.load.one_round_trip && workload.load.weight_numbers == 1;
   if (light && (workload.points == 128 || (single && workload.points == 256))) return 16;
+  if (light) return 11;
   return workload.fields * workload.scalar_bytes <= 16 ? 8 : 4;
 }
 
@@ -36,17 +37,20 @@ void place_arrays(Plan& plan, const Workload& workload, const Target& target) {
   // Some is left for the barriers' mail and the driver.
   const auto buffer =
       plan.blocks > 1 ? 0 : static_cast<int>(2 * divide_up(plan.transform.length + kWarp, plan.lanes));
-  int room = static_cast<int>(target.shared_bytes / workload.scalar_bytes / threads) - 6 - buffer * 3 / 2;
+  int room = static_cast<int>(target.shared_bytes / workload.scalar_bytes /
+                              (plan.blocks > 1 ? kFullSizeThreads : threads)) -
+             6 - buffer * 3 / 2;
   const auto moves = [&](int numbers) {
     if (excess <= 0 || numbers > room) return false;
     excess -= numbers;
     room -= numbers;
     return true;
   };
-  plan.second_buffer =
-      !plan.transform.chirp && plan.blocks == 1 && plan.transform.radices.size() > 2 && buffer <= room;
-  plan.second_buffer = T("T_SB", plan.second_buffer);
-  if (plan.second_buffer) room -= buffer;
+  const bool needs_second = plan.transform.radices.size() > 2;
+  if (T("T_SB", !needs_second || buffer * 3 / 2 <= room)) {
+    plan.row_strides = row_strides(plan.transform, workload.scalar_bytes);
+    if (needs_second) room -= buffer * 3 / 2;
+  }
   while (plan.shared_weights < workload.load.weight_tables && moves(table)) ++plan.shared_weights;
   while (plan.shared_carries < movable_carries && moves(state)) ++plan.shared_carries;
   plan.shared_weights = T("T_SW", plan.shared_weights);
@@ -54,7 +58,7 @@ void place_arrays(Plan& plan, const Workload& workload, const Target& target) {
 }
 
 void plan_differences(Plan& plan, const Workload& workload, const Target& target) {
-  const int roomy = workload.load.heavy_band ? 8 : 16;
+  const int roomy = workload.load.wide_band ? 8 : 16;
   const int most_per_lane =
       T("T_PL", std::max(roomy / static_cast<int>(std::bit_ceil(static_cast<unsigned>(workload.fields))), 4));
   const int most_lanes =
@@ -87,14 +91,15 @@ Plan choose_plan(const Workload& workload, const Target& target) {
     return plan;
   }
   if (plan.lanes > kMostThreads) {
-    plan.blocks = plan.lanes / kFullSizeThreads;
-    plan.groups_at_once = std::max(1, target.processors / plan.blocks);
+    plan.blocks = plan.lanes / kSpreadThreads;
+    plan.groups_at_once = std::max(1, target.processors * kFullSizeThreads / plan.lanes);
   }
   if (spectral) place_arrays(plan, workload, target);
   if (T("T_SHOW", 0)) {
     fprintf(stderr, "plan lanes %d per %d sw %d sc %d sb %d chirp %d radices", plan.lanes, plan.per_lane,
-            plan.shared_weights, plan.shared_carries, plan.second_buffer, plan.transform.chirp);
+            plan.shared_weights, plan.shared_carries, !plan.row_strides.empty(), plan.transform.kind);
     for (int r : plan.transform.radices) fprintf(stderr, " %d", r);
+    for (int r : plan.row_strides) fprintf(stderr, " /%d", r);
     fprintf(stderr, "\n");
   }
   return plan;

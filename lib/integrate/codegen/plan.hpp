@@ -19,7 +19,7 @@ struct Plan {
 
   // Of a spectral plan; see integrate/etdrk4.hpp.
   TransformPlan transform;
-  bool second_buffer = false;
+  std::vector<int> row_strides;  // none if the passes work in place
   int shared_weights = 0, shared_carries = 0;
 
   int threads_per_group() const { return on_gpu ? std::max(kWarp, lanes) : 1; }
@@ -34,7 +34,7 @@ struct Load {
   bool one_round_trip = false;
 
   int fewest_per_lane = 1;  // that the stencils and the solver need
-  bool heavy_band = false;  // one that is wide, or is factored at every step
+  bool wide_band = false;
 };
 
 struct Workload {

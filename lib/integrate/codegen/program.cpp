@@ -26,11 +26,11 @@ std::string problem_head(const Problem& problem) {
   std::vector<int> unknowns(problem.fields());
   for (int c = 0; c < problem.fields(); ++c) unknowns[c] = unknown_of(problem.unknowns, c);
   return fmt::format(R"(using Scalar = {};
-constexpr int kPoints = {}, kFields = {}, kUnknowns = {}, kTimeOrder = {};
+constexpr int kPoints = {}, kFields = {}, kUnknowns = {}, kTimeOrder = {}, kSwitches = {};
 constexpr bool kChosenSteps = {}, kNoisy = {}, kStops = {};
 {})",
                      problem.single ? "float" : "double", problem.grid.points, problem.fields(),
-                     problem.unknowns.size(), problem.method.time_order(),
+                     problem.unknowns.size(), problem.method.time_order(), switches_of(problem).size(),
                      problem.schedule.tolerance.has_value(), problem.is_noisy(),
                      problem.stop_when.has_value(), lookup_function("unknown_of", unknowns));
 }
@@ -45,18 +45,21 @@ std::string team_head(const Plan& plan) {
 std::string transform_text(const Plan& plan) {
   const TransformPlan& transform = plan.transform;
   if (transform.radices.empty()) return "";
+  constexpr const char* kHeaders[] = {"real", "direct", "chirp"};
+  constexpr const char* kClasses[] = {"Real", "Direct", "Chirp"};
   return fmt::format(R"(namespace gs {{
 constexpr int kLength = {}, kPasses = {}, kSharedWeights = {}, kSharedCarries = {};
-constexpr bool kSecondBuffer = {};
-{}}}
+constexpr bool kInPlace = {};
+{}{}}}
 #include "fft/{}_transform.hpp"
 namespace gs {{
 using Transform = fft::{}Transform;
 }}
 )",
                      transform.length, transform.radices.size(), plan.shared_weights, plan.shared_carries,
-                     plan.second_buffer, lookup_function("radix", transform.radices),
-                     transform.chirp ? "chirp" : "real", transform.chirp ? "Chirp" : "Real");
+                     plan.row_strides.empty(), lookup_function("radix", transform.radices),
+                     lookup_function("row_stride", plan.row_strides), kHeaders[transform.kind],
+                     kClasses[transform.kind]);
 }
 
 }  // namespace

@@ -18,44 +18,54 @@ constexpr double kNever = std::numeric_limits<double>::infinity();
 // Costs are for one value, in units of an exchange between lanes.
 constexpr double kCostOfHalving = 0.15;
 constexpr double kCostOfSlot = 1;  // the work on points and modes
-constexpr double kCostOfSpilling = 0.7;
-constexpr double kCostOfSpreading = 3;  // over several blocks, as a factor
+// These two are factors.
+constexpr double kCostOfSpilling = 1.2;
+constexpr double kCostOfSpreading = 4;
+// A pass holds one field's values, and only for a moment.
+constexpr int kRoomyPass = 12;
 
 struct Choice {
   double cost = kNever;
   TransformPlan plan;
 };
 
-int values_in_lane(int length, int radix, int lanes) {
-  return static_cast<int>(divide_up(length / radix, lanes)) * radix;
-}
+int turns_for(int butterflies, int lanes) { return static_cast<int>(divide_up(butterflies, lanes)); }
 
+// Finds the radices for a plan whose kind, length and lanes are given.
 class Planner {
  public:
-  Planner(int points, int length, bool chirp, int lanes, double wanted_modes)
-      : points_(points), length_(length), chirp_(chirp), lanes_(lanes), wanted_(wanted_modes) {}
+  // `registers` is the share of a full set that a lane has.
+  Planner(TransformPlan plan, int points, int wanted_modes, double registers)
+      : plan_(std::move(plan)),
+        points_(points),
+        wanted_modes_(registers * wanted_modes),
+        wanted_values_(registers * std::max(wanted_modes, kRoomyPass)) {}
 
   Choice best() {
     Choice best;
     for (const int last : kRadices) {
-      if (length_ == last) consider(1, last, best);
+      if (plan_.length == last) consider(1, last, best);
       for (const int first : kRadices) {
-        if (length_ % (first * last) == 0) consider(first, last, best);
+        if (plan_.length % (first * last) == 0) consider(first, last, best);
       }
     }
     return best;
   }
 
  private:
-  double with_spills(double cost, int values) const {
-    return cost * (1 + kCostOfSpilling * std::max(0.0, values / wanted_ - 1));
+  static double spilling(int values, double wanted) {
+    return 1 + kCostOfSpilling * std::max(0.0, values / wanted - 1);
   }
 
-  // Of equal plans, the small square favours the one with even radices.
+  // An idle lane costs time, but no traffic. Of equal plans, the small square favours the one with like
+  // radices.
   double pass_cost(int radix, int values, double exchanges) const {
-    return with_spills(values * (exchanges + kCostOfHalving * std::log2(radix) + 1e-4 * radix * radix),
-                       values);
+    const double mean_values = 0.5 * (values + static_cast<double>(plan_.length) / plan_.lanes);
+    return mean_values * (exchanges + kCostOfHalving * std::log2(radix) + 1e-4 * radix * radix) *
+           spilling(values, wanted_values_);
   }
+
+  int values_in_lane(int radix) const { return turns_for(plan_.length / radix, plan_.lanes) * radix; }
 
   const Choice& middle(int rest) {
     if (const auto found = middles_.find(rest); found != middles_.end()) return found->second;
@@ -63,7 +73,7 @@ class Planner {
     for (const int radix : kRadices) {
       if (rest % radix != 0) continue;
       Choice choice = middle(rest / radix);
-      choice.cost += pass_cost(radix, values_in_lane(length_, radix, lanes_), 1);
+      choice.cost += pass_cost(radix, values_in_lane(radix), 1);
       choice.plan.radices.push_back(radix);
       if (choice.cost < best.cost) best = choice;
     }
@@ -71,58 +81,76 @@ class Planner {
     return middles_[rest] = best;
   }
 
+  // A real transform takes its last butterflies in pairs.
+  int last_values(int last) const {
+    if (plan_.kind != TransformPlan::kReal) return values_in_lane(last);
+    return 2 * last * turns_for((plan_.length / last + 1) / 2, plan_.lanes);
+  }
+
+  int modes_for(int first, int last) const {
+    const int first_values = values_in_lane(first);
+    if (plan_.kind == TransformPlan::kReal) return std::max(first_values, last_values(last));
+    if (plan_.kind == TransformPlan::kDirect)
+      return std::max((first_values + 1) / 2, last_values(last) / last * ((last + 1) / 2));
+    return first_values / first * turns_for(points_ / 2 + 1, plan_.length / first);
+  }
+
   void consider(int first, int last, Choice& best) {
-    const Choice& between = middle(length_ / first / last);
-    const int first_values = values_in_lane(length_, first, lanes_);
-    // A real transform takes its last butterflies in pairs; a chirp transform holds only the lower digits.
-    const auto last_values =
-        static_cast<int>(chirp_ ? values_in_lane(length_, last, lanes_)
-                                : 2 * last * divide_up(divide_up(length_ / last, 2), lanes_));
-    const auto modes =
-        static_cast<int>(chirp_ ? first_values / first * divide_up(points_ / 2 + 1, length_ / first)
-                                : std::max(first_values, last_values));
-    const double ends =
-        pass_cost(first, first_values, 0.5) + pass_cost(last, last_values, 0.5) - 0.05 * (2 * first + last);
-    const double cost =
-        lanes_ * ((between.cost + ends) * (chirp_ ? 2 : 1) + with_spills(kCostOfSlot * modes, modes));
+    const Choice& between = middle(plan_.length / first / last);
+    const int modes = modes_for(first, last);
+    const double passes = between.cost + pass_cost(first, values_in_lane(first), 0.5) +
+                          pass_cost(last, last_values(last), 0.5) - 0.03 * (2 * first + last);
+    const double cost = plan_.lanes *
+                        (passes * (plan_.kind == TransformPlan::kChirp ? 2 : 1) + kCostOfSlot * modes) *
+                        spilling(modes, wanted_modes_);
     if (!(cost < best.cost)) return;
-    best = {cost, {chirp_, length_, between.plan.radices, lanes_, modes}};
+    best = {cost, plan_};
+    best.plan.modes = modes;
+    best.plan.radices = between.plan.radices;
     best.plan.radices.insert(best.plan.radices.begin(), first);
     best.plan.radices.push_back(last);
   }
 
-  int points_, length_;
-  bool chirp_;
-  int lanes_;
-  double wanted_;
+  TransformPlan plan_;
+  int points_;
+  double wanted_modes_, wanted_values_;
   std::map<int, Choice> middles_;
 };
 
-// A GPU's teams divide a warp, are whole warps, or are whole blocks.
+// A GPU's teams divide a warp, are whole warps, or are whole blocks that are all on the chip together.
 int allowed_lanes(int lanes, const Target& target) {
   if (!target.is_gpu) return lanes;
   if (lanes <= kWarp) return static_cast<int>(std::bit_ceil(static_cast<unsigned>(lanes)));
   if (lanes <= kMostThreads) return static_cast<int>(round_up(lanes, kWarp));
-  return static_cast<int>(
-      std::min<long long>(divide_up(lanes, kFullSizeThreads), std::max(target.processors, 3)) *
-      kFullSizeThreads);
+  return std::min(static_cast<int>(round_up(lanes, kSpreadThreads)),
+                  std::max(target.processors, 3) * kFullSizeThreads);
 }
 
-Choice best_for_length(int points, int length, bool chirp, int scalar_bytes, int wanted_modes,
-                       const Target& target) {
+Choice best_of_kind(TransformPlan plan, int points, int scalar_bytes, int wanted_modes,
+                    const Target& target) {
   std::set<int> lane_counts;
-  for (const int values : kRadices)
-    lane_counts.insert(allowed_lanes(static_cast<int>(divide_up(length, values)), target));
+  for (const int values : kRadices) lane_counts.insert(allowed_lanes(turns_for(plan.length, values), target));
+  if (getenv("T_L")) lane_counts = {atoi(getenv("T_L"))};
   Choice best;
   for (const int lanes : lane_counts) {
+    plan.lanes = lanes;
     const bool spread = target.is_gpu && lanes > kMostThreads;
     const bool in_block = target.is_gpu && !spread;
-    if (in_block && 3 * static_cast<std::size_t>(length) * scalar_bytes > target.shared_bytes) continue;
+    if (in_block && 3 * static_cast<std::size_t>(plan.length) * scalar_bytes > target.shared_bytes) continue;
     const double registers =
         in_block && lanes > kFullSizeThreads ? static_cast<double>(kFullSizeThreads) / lanes : 1;
-    Choice choice = Planner(points, length, chirp, lanes, registers * wanted_modes).best();
+    // An exchange through device memory costs more than spilling does.
+    Choice choice =
+        Planner(plan, points, spread ? std::min(2 * wanted_modes, 16) : wanted_modes, registers).best();
     if (spread) choice.cost *= kCostOfSpreading;
     if (choice.cost < best.cost) best = choice;
+  }
+  if (getenv("T_R")) {
+    best.plan.radices.clear();
+    for (char* s = getenv("T_R"); *s; s += *s != 0) best.plan.radices.push_back(strtol(s, &s, 10));
+    const int a = best.plan.radices[0], z = best.plan.radices.back(), l = best.plan.lanes;
+    best.plan.modes =
+        std::max(turns_for(plan.length / a, l) * a, 2 * z * turns_for((plan.length / z + 1) / 2, l));
   }
   return best;
 }
@@ -130,21 +158,22 @@ Choice best_for_length(int points, int length, bool chirp, int scalar_bytes, int
 }  // namespace
 
 int TransformPlan::twiddle_numbers() const {
-  int numbers = chirp ? 0 : modes / 2;
+  int numbers = kind == kReal ? modes / 2 : 0;
   for (std::size_t pass = 1; pass < radices.size(); ++pass)
-    numbers += 2 * values_in_lane(length, radices[pass], lanes) / radices[pass] * (radices[pass] - 1);
+    numbers += 2 * turns_for(length / radices[pass], lanes) * (radices[pass] - 1);
   return numbers;
 }
 
 TransformPlan plan_transform(int points, int scalar_bytes, int wanted_modes, const Target& target) {
-  Choice best;
-  if (points % 2 == 0) best = best_for_length(points, points / 2, false, scalar_bytes, wanted_modes, target);
+  const auto best_for = [&](TransformPlan::Kind kind, int length) {
+    return best_of_kind({kind, length, {}}, points, scalar_bytes, wanted_modes, target);
+  };
+  Choice best =
+      points % 2 == 0 ? best_for(TransformPlan::kReal, points / 2) : best_for(TransformPlan::kDirect, points);
   if (best.cost < kNever) return best.plan;
   for (int length : {1, 3, 5, 7, 9, 15, 25}) {
     while (length < points + points / 2) length *= 2;
-    // A lane holds few modes, which leaves room for the longer transform.
-    const Choice choice =
-        best_for_length(points, length, true, scalar_bytes, std::max(wanted_modes, 8) * 3 / 2, target);
+    const Choice choice = best_for(TransformPlan::kChirp, length);
     if (choice.cost < best.cost) best = choice;
   }
   return best.plan;

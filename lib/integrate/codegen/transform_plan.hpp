@@ -13,8 +13,13 @@ constexpr int kWarp = 32;
 constexpr int kFullSizeThreads = 256;
 constexpr int kMostThreads = 512;
 
+// A team of more lanes than that is spread over small blocks, so that one team's work fills another's waits.
+inline const int kSpreadThreads = getenv("T_BT") ? atoi(getenv("T_BT")) : 64;
+
 struct TransformPlan {
-  bool chirp = false;
+  enum Kind { kReal, kDirect, kChirp };
+
+  Kind kind = kReal;
   int length = 0;
   std::vector<int> radices;
   int lanes = 1;
@@ -24,8 +29,11 @@ struct TransformPlan {
   int twiddle_numbers() const;
 };
 
-// `wanted_modes` is how many complex values a lane has registers for.
+// `wanted_modes` is how many modes a lane has registers for.
 TransformPlan plan_transform(int points, int scalar_bytes, int wanted_modes, const Target& target);
+
+// For each exchange, the length of its rows that gives a GPU's shared memory the fewest bank conflicts.
+std::vector<int> row_strides(const TransformPlan& plan, int scalar_bytes);
 
 std::vector<gs::Root> transform_table(int points, const TransformPlan& plan);
 

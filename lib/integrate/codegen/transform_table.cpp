@@ -35,7 +35,7 @@ void append_chirp_and_filter(int points, int length, std::vector<gs::Root>& tabl
 }  // namespace
 
 std::vector<gs::Root> transform_table(int points, const TransformPlan& plan) {
-  const int count = plan.chirp ? plan.length : points;
+  const int count = plan.kind == TransformPlan::kChirp ? plan.length : points;
   std::vector<gs::Root> table(count);
   for (int k = 0; k < count; ++k) {
     const long double angle = 2 * kPi * k / count;
@@ -46,7 +46,7 @@ std::vector<gs::Root> transform_table(int points, const TransformPlan& plan) {
       table[k].tangent = static_cast<double>(std::tan(kPi / 4 - angle / 2));
     }
   }
-  if (plan.chirp) append_chirp_and_filter(points, plan.length, table);
+  if (plan.kind == TransformPlan::kChirp) append_chirp_and_filter(points, plan.length, table);
   return table;
 }
 
