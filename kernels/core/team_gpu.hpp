@@ -189,30 +189,31 @@ GS_FN bool group_any(bool flag) {
   }
 }
 
-template <class Work>
-GS_FN void for_own_teams(int groups, const Work& work) {
-  if constexpr (kBlocks == 1) {
-    work(blockIdx.x * kTeams + threadIdx.x / kLanes);
-  } else {
-    GS_ROLLED
-    for (int group = blockIdx.x / kBlocks; group < groups; group += gridDim.x / kBlocks) {
-      work(group);
-      barrier();
-    }
-  }
+GS_FN int first_number() {
+  return kBlocks == 1 ? blockIdx.x * kTeams + threadIdx.x / kLanes : blockIdx.x / kBlocks;
+}
+
+// Teams of several blocks are few, so each takes one group after another.
+GS_FN bool moves_on(int& number, int groups) {
+  if constexpr (kBlocks == 1) return false;
+  barrier();
+  number += gridDim.x / kBlocks;
+  return number < groups;
 }
 
 }  // namespace team
 }  // namespace gs
 
 // The host reads gs_launch to shape a launch.
-#define GS_KERNEL(Body, Arguments)                                                                        \
-  extern "C" {                                                                                            \
-  __device__ int gs_launch[] = {sizeof(Body::Shared), gs::kThreads, gs::kBlocks, gs::kGroupsAtOnce};      \
-  __global__ void __launch_bounds__(gs::kThreads, 1)                                                      \
-      gs_kernel(const Arguments arguments, const int groups) {                                            \
-    extern __shared__ __align__(16) char shared[];                                                        \
-    gs::team::for_own_teams(                                                                              \
-        groups, [&](int team) { Body::run(*reinterpret_cast<Body::Shared*>(shared), arguments, team); }); \
-  }                                                                                                       \
+#define GS_KERNEL(Body, Arguments)                                                                   \
+  extern "C" {                                                                                       \
+  __device__ int gs_launch[] = {sizeof(Body::Shared), gs::kThreads, gs::kBlocks, gs::kGroupsAtOnce}; \
+  __global__ void __launch_bounds__(gs::kThreads, gs::kMinBlocks)                                    \
+      gs_kernel(const Arguments arguments, const int groups) {                                       \
+    extern __shared__ __align__(16) char shared[];                                                   \
+    int number = gs::team::first_number();                                                           \
+    do {                                                                                             \
+      Body::run(*reinterpret_cast<Body::Shared*>(shared), arguments, number);                        \
+    } while (gs::team::moves_on(number, groups));                                                    \
+  }                                                                                                  \
   }

@@ -11,6 +11,8 @@ class ChosenSteps : public Itinerary {
   static constexpr double kFirstStride = 1e-3;  // of the duration
   static constexpr int kSlowestPace = 2;
   static constexpr int kFastestPace = 16;
+  // Leaves room for a problem that magnifies errors, as an orbit does. Fourth order can afford more of it.
+  static constexpr double kThrift = kTimeOrder == 4 ? 0.2 : 0.5;
   static constexpr double kSafety = 0.85;
   static constexpr double kMostGrowth = 3;
   static constexpr double kMostShrinking = 0.3;
@@ -111,13 +113,14 @@ class ChosenSteps : public Itinerary {
   }
 
   // Each attempt may use a share of the tolerance for its length, and a shrinking share of its own, which is
-  // what gets a run past a jump. Over the whole run the shares add up to about ten.
+  // what gets a run past a jump. Over the whole run the shares add up to about ten, times kThrift.
   GS_FN void judge(const Findings& findings) {
     const Control& control = record_.control;
     const double ratio = record_.trial_step / record_.step;
     const double error =
         findings.time_error / ((kTimeOrder == 2 ? ratio * ratio : ratio * ratio * ratio * ratio) - 1);
-    const double share = 5 * (control.end - record_.origin) / duration() + 1.0 / (16 + control.accepted);
+    const double share =
+        kThrift * (5 * (control.end - record_.origin) / duration() + 1.0 / (16 + control.accepted));
     const double excess = error / (constant(kTolerance) * share + 16 * kEpsilon);
     if (excess <= 1 || is_shortest()) {
       record_.time_error = fn::max(record_.time_error, error);

@@ -126,7 +126,9 @@ class ModeFactors {
 
   template <bool Adds>
   GS_FN Modes apply(Modes result, int lane, int slot, const Modes& modes) {
-    BlockMatrix<Block>::each_cell([&](int i, int j) GS_INLINE {
+    repeat<Block::kSize * Block::kSize, BlockMatrix<Block>::kInRegisters>([&](int n) GS_INLINE {
+      const int i = n / Block::kSize;
+      const int j = n % Block::kSize;
       const bool turned = j % kStride == 1;
       const int row = turned ? i ^ 1 : i;
       const auto a = cells_(lane, place(slot, row, j));

@@ -99,6 +99,8 @@ void solve_coupled(const std::vector<Row>& all, const Indices& rows, const Indic
     for (std::size_t i = 0; i < rows.size(); ++i) {
       const Symbol cofactor = minor_of(without(rows, rows[i]), without(columns, columns[j]));
       const Expr right = all[rows[i]].right;
+      if (has_symbols && !is_finite_at_zero(cofactor / determinant))
+        throw SystemFault{SystemFault::kSingular, rows[i]};
       const Expr term = has_symbols ? multiplied(cofactor / determinant, right) : cofactor.re * right;
       sum = (i + j) % 2 == 0 ? sum + term : sum - term;
     }

@@ -63,6 +63,10 @@ Symbol symbol_of(Expr expr) {
   return symbol_of_derivative(*expr->graph, expr.is(Op::kDerivative) ? expr->n : 0);
 }
 
+bool is_finite_at_zero(const Symbol& symbol) {
+  return std::isfinite(at_wavenumber(symbol.re, symbol.re.number(0)).known().value_or(0));
+}
+
 Expr multiplied(const Symbol& symbol, Expr f) {
   if (!f.needs(kPointwise)) return at_wavenumber(symbol.re, f.number(0)) * f;
   if (!symbol.is_complex() && !symbol.re.needs(kOnWavenumber)) return symbol.re * f;
@@ -79,11 +83,9 @@ Quantity fourier(const Quantity& g, const Quantity& f) {
   // g = keeping + i turning, where each of the two keeps a real field real.
   const Symbol keeping = {part_with_parity(g.re, 1), part_with_parity(g.im, -1)};
   const Symbol turning = {part_with_parity(g.im, 1), -part_with_parity(g.re, -1)};
-  for (const Expr even : {keeping.re, turning.re}) {
-    if (!std::isfinite(at_wavenumber(even, even.number(0)).known().value_or(0)))
-      throw ExpressionFault{
-          "the multiplier is not finite at k = 0. Give it a value there: ifelse(k == 0, .., ..)"};
-  }
+  if (!is_finite_at_zero(keeping) || !is_finite_at_zero(turning))
+    throw ExpressionFault{
+        "the multiplier is not finite at k = 0. Give it a value there: ifelse(k == 0, .., ..)"};
   const auto apply_to_f = [&](const Symbol& symbol) {
     return f.by_parts([&](Expr part) { return multiplied(symbol, part); });
   };

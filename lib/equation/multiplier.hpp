@@ -11,6 +11,9 @@ using Symbol = Quantity;
 // (i k)^order
 Symbol symbol_of_derivative(Graph& graph, int order);
 
+// As far as can be told without the swept parameters.
+bool is_finite_at_zero(const Symbol& symbol);
+
 // Derivatives and multipliers in a row become one.
 Expr multiplied(const Symbol& symbol, Expr f);
 

@@ -26,10 +26,17 @@ TEST_CASE("the error stays within a hundred times the tolerance, and not far bel
       const Result result = solve(
           item.first.with({"time.step=null", "time.frames=5", fmt::format("time.tolerance={}", tolerance)}));
       CHECK(result.error(item.second) < 100 * tolerance);
-      CHECK(result.error(item.second) > tolerance / 30);
+      CHECK(result.error(item.second) > tolerance / 100);
       CHECK(result.statuses() == Values{0});
     }
   }
+}
+
+TEST_CASE("an eccentric orbit, which magnifies errors, closes") {
+  const Result result =
+      solve(decay_job().with({"equations=u_tt = -u/abs(u)^3", "initial.u=1 - a",
+                              "initial.u_t=i*sqrt((1 + a)/(1 - a))", "parameters.a=0.9", "time.stop=4*pi"}));
+  CHECK(std::abs(result["u"].complex(0) - 0.1) < 1e-4);
 }
 
 TEST_CASE("an explicit scheme settles near its limit of stability") {

@@ -118,6 +118,7 @@ TEST_CASE("systems, complex values and multipliers are checked") {
            "equations(1): the equations do not determine u_t"},
           {{"equations=u_tt = u_xx"}, "initial.u_t: this key is missing"},
           {{"initial.u_t=0"}, "initial.u_t: unknown key"},
+          {{"equations=u_xxt = u"}, "do not determine u_t"},
           {{"equations=u_ttt = u"}, "higher than the equations give"},
           {{"equations=u_t = x*u_xxt + u"}, "coefficients must be constant"},
           {{"equations=u_t = i*u", "measure.m=max(u)"}, "measure.m, column 1: max takes real values"},

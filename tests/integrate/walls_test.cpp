@@ -199,6 +199,13 @@ TEST_CASE("waves between walls, as one field or as two, have order two") {
         }) == doctest::Approx(2).epsilon(0.05));
 }
 
+TEST_CASE("shallow water sloshes between walls that hold only its velocity") {
+  const Result result = solve(rod_job().with({R"(equations=["h_t + (h*u)_x = 0", "u_t + u*u_x + h_x = 0"])",
+                                              "initial.h=1 + 1e-6*cos(x)", "initial.u=0", "integrator=rk4"}));
+  CHECK(result.error([](double x, double t, int /*run*/) { return 1e-6 * std::sin(x) * std::sin(t); }) <
+        1e-9);
+}
+
 TEST_CASE("Newton's method serves coupled fields on a ring, at both orders") {
   const Job job = heat_job().with(
       {"define.p=2 + sin(x - t)", "define.q=cos(x + t)", R"(initial={"u": "p", "v": "q", "w": "p*q"})",

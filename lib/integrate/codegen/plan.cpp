@@ -34,25 +34,22 @@ void place_arrays(Plan& plan, const Workload& workload, const Target& target) {
   int excess = 3 * state + plan.transform.twiddle_numbers() + workload.load.weight_tables * table -
                kFreeRegisterBytes * std::min(threads, kFullSizeThreads) / threads / workload.scalar_bytes;
 
-  // Some is left for the barriers' mail and the driver.
+  // At least half of a processor's threads must find room. Some is left for the teams' mail and for the
+  // driver.
+  const int sharing_threads = plan.blocks > 1 ? kFullSizeThreads : std::max(threads, kFullSizeThreads / 2);
   const auto buffer =
-      plan.blocks > 1 ? 0 : static_cast<int>(2 * divide_up(plan.transform.length + kWarp, plan.lanes));
-  int room = static_cast<int>(target.shared_bytes / workload.scalar_bytes /
-                              (plan.blocks > 1 ? kFullSizeThreads : threads)) -
-             6 - buffer * 3 / 2;
+      plan.blocks > 1 ? 0 : static_cast<int>(divide_up(3 * plan.transform.length, plan.lanes)) + 4;
+  int room = static_cast<int>(target.shared_bytes / workload.scalar_bytes / sharing_threads) - 8 - buffer;
   const auto moves = [&](int numbers) {
     if (excess <= 0 || numbers > room) return false;
     excess -= numbers;
     room -= numbers;
     return true;
   };
-  const bool needs_second = plan.transform.radices.size() > 2;
-  if (T("T_SB", !needs_second || buffer * 3 / 2 <= room)) {
-    plan.row_strides = row_strides(plan.transform, workload.scalar_bytes);
-    if (needs_second) room -= buffer * 3 / 2;
-  }
   while (plan.shared_weights < workload.load.weight_tables && moves(table)) ++plan.shared_weights;
   while (plan.shared_carries < movable_carries && moves(state)) ++plan.shared_carries;
+  if (T("T_SB", plan.transform.radices.size() == 2 || buffer <= room))
+    plan.row_strides = row_strides(plan.transform, workload.scalar_bytes);
   plan.shared_weights = T("T_SW", plan.shared_weights);
   plan.shared_carries = T("T_SC", plan.shared_carries);
 }

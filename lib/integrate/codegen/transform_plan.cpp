@@ -18,9 +18,10 @@ constexpr double kNever = std::numeric_limits<double>::infinity();
 // Costs are for one value, in units of an exchange between lanes.
 constexpr double kCostOfHalving = 0.15;
 constexpr double kCostOfSlot = 1;  // the work on points and modes
-// These two are factors.
-constexpr double kCostOfSpilling = 1.2;
-constexpr double kCostOfSpreading = 4;
+// These are factors.
+constexpr double kCostOfCrossingWarps = 1.1;
+constexpr double kCostOfSpilling = 1.8;
+constexpr double kCostOfSpreading = 5;
 // A pass holds one field's values, and only for a moment.
 constexpr int kRoomyPass = 12;
 
@@ -57,10 +58,10 @@ class Planner {
     return 1 + kCostOfSpilling * std::max(0.0, values / wanted - 1);
   }
 
-  // An idle lane costs time, but no traffic. Of equal plans, the small square favours the one with like
+  // An idle lane saves only traffic. Of equal plans, the small square favours the one with like
   // radices.
   double pass_cost(int radix, int values, double exchanges) const {
-    const double mean_values = 0.5 * (values + static_cast<double>(plan_.length) / plan_.lanes);
+    const double mean_values = 0.85 * values + 0.15 * plan_.length / plan_.lanes;
     return mean_values * (exchanges + kCostOfHalving * std::log2(radix) + 1e-4 * radix * radix) *
            spilling(values, wanted_values_);
   }
@@ -142,7 +143,7 @@ Choice best_of_kind(TransformPlan plan, int points, int scalar_bytes, int wanted
     // An exchange through device memory costs more than spilling does.
     Choice choice =
         Planner(plan, points, spread ? std::min(2 * wanted_modes, 16) : wanted_modes, registers).best();
-    if (spread) choice.cost *= kCostOfSpreading;
+    choice.cost *= spread ? kCostOfSpreading : in_block && lanes > kWarp ? kCostOfCrossingWarps : 1;
     if (choice.cost < best.cost) best = choice;
   }
   if (getenv("T_R")) {

@@ -69,7 +69,10 @@ void check_condition_counts(const Entry& boundary, const ConditionCounts& counts
   for (std::size_t j = 0; j < fields.size(); ++j) {
     const std::array<int, 2> count = counts[fields[j]];
     const int order = std::ranges::max(orders, {}, [j](const std::vector<int>& row) { return row[j]; })[j];
-    if (order == orders[j][j]) check_field(boundary, unknowns[fields[j]].name, order, count);
+    const auto differentiate_it =
+        std::ranges::count_if(orders, [j](const std::vector<int>& row) { return row[j] > 0; });
+    if (order == orders[j][j] && !(order == 1 && differentiate_it > 1))
+      check_field(boundary, unknowns[fields[j]].name, order, count);
     if (std::max(count[0], count[1]) > 2)
       boundary.refuse(
           fmt::format("'{}' may have two conditions to a side at most", unknowns[fields[j]].name));
