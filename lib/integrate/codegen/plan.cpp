@@ -13,8 +13,6 @@ constexpr int kFreeRegisterBytes = 4 * 222;
 constexpr std::size_t kLargestWidePack = 2 << 20;
 constexpr int kNarrowestVectorBytes = 16;
 
-int T(const char* name, int usual) { return getenv(name) ? atoi(getenv(name)) : usual; }
-
 int wanted_modes(const Workload& workload, const Target& target) {
   if (!target.is_gpu) return 8;
   const bool single = workload.scalar_bytes == 4;
@@ -48,16 +46,14 @@ void place_arrays(Plan& plan, const Workload& workload, const Target& target) {
   };
   while (plan.shared_weights < workload.load.weight_tables && moves(table)) ++plan.shared_weights;
   while (plan.shared_carries < movable_carries && moves(state)) ++plan.shared_carries;
-  if (T("T_SB", plan.transform.radices.size() == 2 || buffer <= room))
+  if (plan.transform.radices.size() == 2 || buffer <= room)
     plan.row_strides = row_strides(plan.transform, workload.scalar_bytes);
-  plan.shared_weights = T("T_SW", plan.shared_weights);
-  plan.shared_carries = T("T_SC", plan.shared_carries);
 }
 
 void plan_differences(Plan& plan, const Workload& workload, const Target& target) {
   const int roomy = workload.load.wide_band ? 8 : 16;
   const int most_per_lane =
-      T("T_PL", std::max(roomy / static_cast<int>(std::bit_ceil(static_cast<unsigned>(workload.fields))), 4));
+      std::max(roomy / static_cast<int>(std::bit_ceil(static_cast<unsigned>(workload.fields))), 4);
   const int most_lanes =
       target.is_gpu ? std::max(kMostThreads, target.processors * kFullSizeThreads) : workload.points;
   while (2 * plan.lanes <= most_lanes && plan.lanes * most_per_lane < workload.points &&
@@ -74,8 +70,8 @@ Plan choose_plan(const Workload& workload, const Target& target) {
   plan.on_gpu = target.is_gpu;
   const bool spectral = workload.load.weight_tables > 0;
   if (spectral) {
-    plan.transform = plan_transform(workload.points, workload.scalar_bytes,
-                                    T("T_W", wanted_modes(workload, target)), target);
+    plan.transform =
+        plan_transform(workload.points, workload.scalar_bytes, wanted_modes(workload, target), target);
     plan.lanes = plan.transform.lanes;
     plan.per_lane = 2 * plan.transform.modes;
   } else {
@@ -92,13 +88,6 @@ Plan choose_plan(const Workload& workload, const Target& target) {
     plan.groups_at_once = std::max(1, target.processors * kFullSizeThreads / plan.lanes);
   }
   if (spectral) place_arrays(plan, workload, target);
-  if (T("T_SHOW", 0)) {
-    fprintf(stderr, "plan lanes %d per %d sw %d sc %d sb %d chirp %d radices", plan.lanes, plan.per_lane,
-            plan.shared_weights, plan.shared_carries, !plan.row_strides.empty(), plan.transform.kind);
-    for (int r : plan.transform.radices) fprintf(stderr, " %d", r);
-    for (int r : plan.row_strides) fprintf(stderr, " /%d", r);
-    fprintf(stderr, "\n");
-  }
   return plan;
 }
 

@@ -131,7 +131,6 @@ Choice best_of_kind(TransformPlan plan, int points, int scalar_bytes, int wanted
                     const Target& target) {
   std::set<int> lane_counts;
   for (const int values : kRadices) lane_counts.insert(allowed_lanes(turns_for(plan.length, values), target));
-  if (getenv("T_L")) lane_counts = {atoi(getenv("T_L"))};
   Choice best;
   for (const int lanes : lane_counts) {
     plan.lanes = lanes;
@@ -145,13 +144,6 @@ Choice best_of_kind(TransformPlan plan, int points, int scalar_bytes, int wanted
         Planner(plan, points, spread ? std::min(2 * wanted_modes, 16) : wanted_modes, registers).best();
     choice.cost *= spread ? kCostOfSpreading : in_block && lanes > kWarp ? kCostOfCrossingWarps : 1;
     if (choice.cost < best.cost) best = choice;
-  }
-  if (getenv("T_R")) {
-    best.plan.radices.clear();
-    for (char* s = getenv("T_R"); *s; s += *s != 0) best.plan.radices.push_back(strtol(s, &s, 10));
-    const int a = best.plan.radices[0], z = best.plan.radices.back(), l = best.plan.lanes;
-    best.plan.modes =
-        std::max(turns_for(plan.length / a, l) * a, 2 * z * turns_for((plan.length / z + 1) / 2, l));
   }
   return best;
 }

@@ -14,7 +14,7 @@ constexpr int kFullSizeThreads = 256;
 constexpr int kMostThreads = 512;
 
 // A team of more lanes than that is spread over small blocks, so that one team's work fills another's waits.
-inline const int kSpreadThreads = getenv("T_BT") ? atoi(getenv("T_BT")) : 64;
+constexpr int kSpreadThreads = 64;
 
 struct TransformPlan {
   enum Kind { kReal, kDirect, kChirp };
