@@ -208,7 +208,7 @@ GS_FN bool moves_on(int& number, int groups) {
 #define GS_KERNEL(Body, Arguments)                                                                   \
   extern "C" {                                                                                       \
   __device__ int gs_launch[] = {sizeof(Body::Shared), gs::kThreads, gs::kBlocks, gs::kGroupsAtOnce}; \
-  __global__ void __launch_bounds__(gs::kThreads, gs::kMinBlocks)                                    \
+  __global__ void __launch_bounds__(gs::kThreads, 1)                                                 \
       gs_kernel(const Arguments arguments, const int groups) {                                       \
     extern __shared__ __align__(16) char shared[];                                                   \
     int number = gs::team::first_number();                                                           \

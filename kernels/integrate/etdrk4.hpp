@@ -74,8 +74,8 @@ class Etdrk4Part {
   }
 
   GS_FN void keep_state(FourierSpace& space, int lane) {
-    repeat<fft::kModes>([&](int slot)
-                            GS_INLINE { total_.set(lane, slot, state_of<Block>(space, lane, slot)); });
+    repeat<fft::kModes, !kManyFields>(
+        [&](int slot) GS_INLINE { total_.set(lane, slot, state_of<Block>(space, lane, slot)); });
   }
 
   // Two arrays carry the step across the transforms. `total` holds v, E v, then the sum for the next v;

@@ -7,6 +7,9 @@
 
 namespace gs {
 
+// So many do not fit in registers, so their code is kept short instead.
+constexpr bool kManyFields = kFields > 4;
+
 // A slot without a mode holds zero.
 struct FourierLayout {
   GS_FN static int index(Point at) { return Transform::point_index(at.lane, at.slot); }
@@ -52,7 +55,7 @@ class FourierSpace : public Space<FourierLayout> {
 
   template <class Term>
   GS_FN static auto points_of(const Term& term) {
-    return [term](int lane, Mode* pairs) GS_INLINE {
+    return [&term](int lane, Mode* pairs) GS_INLINE {
       Real values[kPerLane];
       repeat<kPerLane, kUnrolled>([&](int slot) GS_INLINE { values[slot] = term(Point{lane, slot}); });
       repeat<fft::kModes>([&](int n) GS_INLINE { pairs[n] = {values[2 * n], values[2 * n + 1]}; });
@@ -110,9 +113,7 @@ class FourierSpace : public Space<FourierLayout> {
     });
   }
 
-  GS_FN void set_state(int field, const Values& values) {
-    to_modes([&](Point at) GS_INLINE { return values(at); }, state[field]);
-  }
+  GS_FN void set_state(int field, const Values& values) { to_modes(values, state[field]); }
 
   GS_FN void expose_state() {}
 
@@ -149,19 +150,20 @@ class FourierSpace : public Space<FourierLayout> {
 
   template <bool First, class Operator, class Term>
   GS_FN void add_term(Values& total, Operator op, const Term& term) {
-    transform_.forward(points_of(term), [&](int lane, const Mode* modes) GS_INLINE {
-      repeat<fft::kModes>([&](int slot) GS_INLINE {
-        const Mode part = apply(op, lane, slot, modes[slot]);
-        set_mode(total, lane, slot, First ? part : mode_in(total, lane, slot) + part);
-      });
-    });
+    if constexpr (kManyFields) {
+      Values values;
+      each_point([&](Point at) GS_INLINE { values(at) = term(at); });
+      add_transform<First>(total, op, values);
+    } else {
+      add_transform<First>(total, op, term);
+    }
   }
 
   template <class Take>
   GS_FN void hand_over(const Values* totals, const Take& take) {
     team::local([&](int lane) GS_INLINE {
       Mode modes[kFields * fft::kModes];
-      repeat<kFields>([&](int field) GS_INLINE {
+      repeat<kFields, !kManyFields>([&](int field) GS_INLINE {
         modes_of(totals[field], Derivative<0>{})(lane, modes + field * fft::kModes);
       });
       take(lane, modes);
@@ -177,26 +179,39 @@ class FourierSpace : public Space<FourierLayout> {
     return Order % 2 == 1 ? times_i(scaled) : scaled;
   }
 
+  struct Scale {};
+  GS_FN Mode apply(Scale /*op*/, int lane, int slot, Mode mode) const {
+    return {Scalar(scale(lane, slot)) * mode.re, Scalar(scale(lane, imaginary_entry(slot))) * mode.im};
+  }
+
   GS_FN static Mode apply(StoredValues table, int lane, int slot, Mode mode) {
     const Mode factor = {table({lane, 2 * slot}), table({lane, 2 * slot + 1})};
     return holds_nyquist(lane, slot) ? Mode{factor.re * mode.re, factor.im * mode.im} : factor * mode;
   }
 
-  template <class Term>
-  GS_FN void to_modes(const Term& term, Values& out) {
-    transform_.forward(points_of(term), [&](int lane, const Mode* modes) GS_INLINE {
-      repeat<fft::kModes>([&](int slot) GS_INLINE {
-        set_mode(out, lane, slot,
-                 {Scalar(scale(lane, slot)) * modes[slot].re,
-                  Scalar(scale(lane, imaginary_entry(slot))) * modes[slot].im});
+  template <bool First, class Operator, class Term>
+  GS_FN void add_transform(Values& total, Operator op, const Term& term) {
+    call<kManyFields>([&]() GS_INLINE {
+      transform_.forward(points_of(term), [&](int lane, const Mode* modes) GS_INLINE {
+        repeat<fft::kModes>([&](int slot) GS_INLINE {
+          const Mode part = apply(op, lane, slot, modes[slot]);
+          set_mode(total, lane, slot, First ? part : mode_in(total, lane, slot) + part);
+        });
       });
     });
   }
 
+  template <class Term>
+  GS_FN void to_modes(const Term& term, Values& out) {
+    add_term<true>(out, Scale{}, term);
+  }
+
   template <class Operator>
   GS_FN void to_points(const Values& modes, Operator op, Values& out) {
-    transform_.inverse(modes_of(modes, op), [&](int lane, const Mode* pairs) GS_INLINE {
-      repeat<fft::kModes>([&](int n) GS_INLINE { set_mode(out, lane, n, pairs[n]); });
+    call<kManyFields>([&]() GS_INLINE {
+      transform_.inverse(modes_of(modes, op), [&](int lane, const Mode* pairs) GS_INLINE {
+        repeat<fft::kModes>([&](int n) GS_INLINE { set_mode(out, lane, n, pairs[n]); });
+      });
     });
   }
 

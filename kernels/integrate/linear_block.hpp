@@ -91,7 +91,7 @@ class ModeFactors {
  public:
   using Shared = typename Cells::Shared;
   // Whether set() may be called from a rolled loop.
-  static constexpr bool kInMemory = InShared || !BlockMatrix<Block>::kInRegisters;
+  static constexpr bool kInMemory = InShared || kManyFields;
 
   GS_FN explicit ModeFactors(Shared& shared) : cells_(shared) {}
 
@@ -172,7 +172,7 @@ GS_FN BlockModes<Block> state_of(const FourierSpace& space, int lane, int slot) 
 // Sets each mode of a block's state to give(slot).
 template <class Give>
 GS_FN void set_modes(FourierSpace& space, int lane, const Give& give) {
-  repeat<fft::kModes>([&](int slot) GS_INLINE {
+  repeat<fft::kModes, !kManyFields>([&](int slot) GS_INLINE {
     give(slot).scatter([&](int field, Mode mode)
                            GS_INLINE { set_mode(space.state[field], lane, slot, mode); });
   });

@@ -90,7 +90,7 @@ Matrix matrix_of(const Problem& problem) {
 
 // The largest real part of an eigenvalue, in units of the largest entry, from the growth of exp(t A) at a
 // huge t.
-double spectral_abscissa(Matrix matrix) {
+double spectral_abscissa(const Matrix& matrix) {
   constexpr double kStep = 1.0 / 64;
   const double scale = kStep / norm_of(matrix);
   Matrix power(matrix.size(), Values(matrix.size()));

@@ -37,11 +37,10 @@ constexpr bool kChosenSteps = {}, kNoisy = {}, kStops = {};
 
 std::string team_head(const Plan& plan) {
   return fmt::format(
-      "constexpr int kWidth = {}, kLanes = {}, kPerLane = {}, kBlocks = {}, kGroupsAtOnce = {}, kMinBlocks = "
-      "{};\nconstexpr "
-      "bool kBackwards = {};\n",
-      plan.width, plan.lanes, plan.per_lane, plan.blocks, plan.groups_at_once,
-      getenv("T_MB") ? getenv("T_MB") : "1", plan.backwards);
+      R"(constexpr int kWidth = {}, kLanes = {}, kPerLane = {}, kBlocks = {}, kGroupsAtOnce = {};
+constexpr bool kBackwards = {};
+)",
+      plan.width, plan.lanes, plan.per_lane, plan.blocks, plan.groups_at_once, plan.backwards);
 }
 
 std::string transform_text(const Plan& plan) {

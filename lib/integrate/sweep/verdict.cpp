@@ -28,7 +28,8 @@ constexpr Meaning kMeanings[kVerdicts] = {
     {gs::kInaccurate, "inaccurate, as the step is too long", "Reduce time.step.", "Reduce time.tolerance."},
     {gs::kInaccurate, "inaccurate, as the grid is too coarse", "Raise grid.points."},
     {gs::kDiverged, "diverged",
-     "Reduce time.step, unless the solution itself blows up or leaves a function's domain; runs.reached says "
+     "Reduce time.step or raise grid.points, unless the solution itself blows up or leaves a function's "
+     "domain; runs.reached says "
      "when.",
      "The solution blows up or leaves a function's domain; runs.reached says when."},
     {gs::kStalled, "stalled at the limit on steps", "Raise time.max_steps.",

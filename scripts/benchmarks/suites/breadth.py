@@ -20,7 +20,7 @@ from benchmarks.workloads import (
 )
 
 RUNS = 2000
-LIBRARY_PACE = Pace(8e9, 4e-5)  # of sizes that gpusolve leaves to cuFFT
+SLOW_PACE = Pace(8e9, 4e-5)  # of prime and large sizes
 
 
 def sweep(family: str, workload: Workload, baselines: tuple[Baseline, ...], runs: int = RUNS) -> Sweep:
@@ -33,14 +33,14 @@ def trials() -> list[Trial]:
     return [
         *(
             sweep("ks", kuramoto_sivashinsky(points), with_exponax)
-            for points in (64, 96, 384, 500, 1000, 1024)
+            for points in (64, 96, 243, 384, 500, 1000, 1024)
         ),
         *(sweep("lle", lugiato_lefever(points), spectral) for points in (256, 384, 1000)),
         *(sweep("gray-scott", gray_scott(points), spectral) for points in (256, 500)),
         *(sweep("newton", burgers_between_walls(points), (NEWTON_CUSPARSE, JAX)) for points in (256, 500)),
         *(sweep("ks", kuramoto_sivashinsky(256), with_exponax, runs) for runs in (1, 100, 2200)),
         *(
-            sweep("ks", replace(kuramoto_sivashinsky(points), pace=LIBRARY_PACE), with_exponax, runs)
+            sweep("ks", replace(kuramoto_sivashinsky(points), pace=SLOW_PACE), with_exponax, runs)
             for points, runs in ((251, RUNS), (4096, RUNS), (65536, 1), (65536, 64))
         ),
         Lorenz(1_000_000),
