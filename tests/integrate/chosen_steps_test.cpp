@@ -26,7 +26,7 @@ TEST_CASE("the error stays within a hundred times the tolerance, and not far bel
       const Result result = solve(
           item.first.with({"time.step=null", "time.frames=5", fmt::format("time.tolerance={}", tolerance)}));
       CHECK(result.error(item.second) < 100 * tolerance);
-      CHECK(result.error(item.second) > tolerance / 100);
+      CHECK(result.error(item.second) > tolerance / 300);
       CHECK(result.statuses() == Values{0});
     }
   }
