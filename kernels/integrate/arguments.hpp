@@ -46,10 +46,10 @@ struct Control {
   double ceiling;  // a stride that is close to unstable
   double end;      // of this attempt
   double horizon;  // a time by which the condition to stop held, or infinity
+  double grid_judged_from;
   int accepted, streak;
   int flips;  // of the switches, in this phase
   int pace;   // strides in an attempt
-  bool abrupt_start;
 };
 
 // All that is known of a run between launches, besides its state. A span is a row of equal steps: from one

@@ -29,11 +29,20 @@ class ChosenSteps : public Itinerary {
     return (tries ? record.trial_position : record.position) > 0 ? 0 : tries ? 2 : 1;
   }
 
-  // The grid of a run that starts from a kink or a jump is judged only in its second half.
+  // After a start from a kink or a jump, or after a switch, the grid is judged only in the second half of
+  // what is left.
   GS_FN void begin(bool abrupt, bool /*rings*/) {
     clear();
-    record_.control = {
-        kFirstStride * duration(), infinity(), infinity(), 0, infinity(), 0, 0, 0, kSlowestPace, abrupt};
+    record_.control = {kFirstStride * duration(),
+                       infinity(),
+                       infinity(),
+                       0,
+                       infinity(),
+                       abrupt ? halfway_from(arguments_.start) : arguments_.start,
+                       0,
+                       0,
+                       0,
+                       kSlowestPace};
     plan_attempt();
   }
 
@@ -67,6 +76,7 @@ class ChosenSteps : public Itinerary {
   }
 
  private:
+  GS_FN double halfway_from(double time) const { return 0.5 * (time + constant(kStopTime)); }
   GS_FN double shortest_stride() const { return 0x1p-48 * fn::abs(record_.origin) + 0x1p-100 * duration(); }
   GS_FN bool is_shortest() const { return record_.trial_step < 2 * shortest_stride(); }
 
@@ -173,7 +183,8 @@ class ChosenSteps : public Itinerary {
   GS_FN void accept(const Findings& findings) {
     Control& control = record_.control;
     const bool stops = kStops && findings.tripped;
-    if (!control.abrupt_start || stops || control.end - arguments_.start >= 0.5 * duration())
+    if (control.flips > 0) control.grid_judged_from = halfway_from(control.end);
+    if (stops || control.end >= control.grid_judged_from)
       record_.grid_error = fn::max(record_.grid_error, findings.grid_error);
     ++control.accepted;
     record_.keep_as = kAccepted;

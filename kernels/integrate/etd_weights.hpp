@@ -41,12 +41,12 @@ GS_FN EtdWeights<T> weights_from(const T& growth, const T& stage, const T& phi1,
 }
 
 // phi_3(z) = sum of z^n/(n + 3)!, to round-off for |z| < 1
-template <bool Unrolled = true, class T>
+template <class T>
 GS_FN T phi3_series(T z) {
   constexpr int kLastTerm = 19;
   double coefficient = 1 / 121645100408832000.0;  // 1/19!
   T sum = T{} + coefficient;
-  repeat<kLastTerm - 3, Unrolled>([&](int n) GS_INLINE {
+  repeat<kLastTerm - 3, sizeof(T) <= sizeof(Complex<Wide>)>([&](int n) GS_INLINE {
     coefficient *= kLastTerm - n;
     sum = z * sum + coefficient;
   });
@@ -85,7 +85,7 @@ GS_FN EtdWeights<SmallMatrix<T, Size>> etd_weights(const SmallMatrix<T, Size>& w
     doublings += large;
   }
   const Matrix z = factor * whole;
-  Matrix phi3 = phi3_series<false>(z);
+  Matrix phi3 = phi3_series(z);
   Matrix phi2 = z * phi3 + 0.5;
   Matrix phi1 = z * phi2 + 1.0;
   Matrix gain = z * phi1;  // exp(z) - 1

@@ -126,27 +126,15 @@ class Etdrk4Part {
 };
 
 template <class Model, class... Blocks>
-class Etdrk4 {
-  using AllParts = Parts<Etdrk4Part, Blocks...>;
+class Etdrk4 : public BlockScheme<FourierSpace, Etdrk4Part, Blocks...> {
+  using Base = BlockScheme<FourierSpace, Etdrk4Part, Blocks...>;
 
  public:
-  struct Shared {
-    FourierSpace::Shared space;
-    typename AllParts::Shared parts;
-  };
-
-  GS_FN Etdrk4(Shared& shared, const Arguments& arguments, int pack)
-      : space(shared.space, arguments, pack), parts_(shared.parts) {}
-
-  FourierSpace space;
-
-  GS_FN void prepare(Wide step) {
-    parts_.each([&](auto& part) GS_INLINE { part.prepare(space, step); });
-  }
+  using Base::Base;
+  using Base::space;
 
   GS_FN Real advance(const Leg& leg) {
-    team::local([&](int lane)
-                    GS_INLINE { parts_.each([&](auto& part) GS_INLINE { part.keep_state(space, lane); }); });
+    team::local([&](int lane) GS_INLINE { (this->template part<Blocks>().keep_state(space, lane), ...); });
     // Rolled, the right-hand side is compiled once.
     GS_ROLLED
     for (int n = 0; n < 4 * leg.steps; ++n) {
@@ -170,10 +158,8 @@ class Etdrk4 {
  private:
   template <int Stage>
   GS_FN void finish_stage(int lane, const Mode* rates) {
-    parts_.each([&](auto& part) GS_INLINE { part.template finish_stage<Stage>(space, lane, rates); });
+    (this->template part<Blocks>().template finish_stage<Stage>(space, lane, rates), ...);
   }
-
-  AllParts parts_;
 };
 
 }  // namespace gs

@@ -178,17 +178,31 @@ GS_FN void set_modes(FourierSpace& space, int lane, const Give& give) {
   });
 }
 
-// A Part<Block> for each block. A part has a Shared of its own.
-template <template <class> class Part, class... Blocks>
-struct Parts : Part<Blocks>... {
-  struct Shared : Part<Blocks>::Shared... {};
+// A scheme that holds a Part<Block> for each block. A part has a Shared of its own, and prepare(space, step).
+template <class Field, template <class> class Part, class... Blocks>
+class BlockScheme {
+  struct Parts : Part<Blocks>... {};
 
-  GS_FN explicit Parts(Shared& shared) : Part<Blocks>(shared)... {}
+ public:
+  struct Shared : Part<Blocks>::Shared... {
+    FourierSpace::Shared space;
+  };
 
-  template <class Visit>
-  GS_FN void each(const Visit& visit) {
-    (visit(static_cast<Part<Blocks>&>(*this)), ...);
+  GS_FN BlockScheme(Shared& shared, const Arguments& arguments, int pack)
+      : space(shared.space, arguments, pack), parts_{Part<Blocks>(shared)...} {}
+
+  Field space;
+
+  GS_FN void prepare(Wide step) { (part<Blocks>().prepare(space, step), ...); }
+
+ protected:
+  template <class Block>
+  GS_FN Part<Block>& part() {
+    return parts_;
   }
+
+ private:
+  Parts parts_;
 };
 
 }  // namespace gs

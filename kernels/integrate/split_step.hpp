@@ -48,23 +48,12 @@ class SplitSpace : public FourierSpace {
 
 // Model::rate gives N at the points, unless Model::kLinear.
 template <class Model, class... Blocks>
-class SplitStep {
-  using AllParts = Parts<SplitStepPart, Blocks...>;
+class SplitStep : public BlockScheme<SplitSpace, SplitStepPart, Blocks...> {
+  using Base = BlockScheme<SplitSpace, SplitStepPart, Blocks...>;
 
  public:
-  struct Shared {
-    FourierSpace::Shared space;
-    typename AllParts::Shared parts;
-  };
-
-  GS_FN SplitStep(Shared& shared, const Arguments& arguments, int pack)
-      : space(shared.space, arguments, pack), parts_(shared.parts) {}
-
-  SplitSpace space;
-
-  GS_FN void prepare(Wide step) {
-    parts_.each([&](auto& part) GS_INLINE { part.prepare(space, step); });
-  }
+  using Base::Base;
+  using Base::space;
 
   GS_FN Real advance(const Leg& leg) {
     GS_ROLLED
@@ -78,8 +67,7 @@ class SplitStep {
 
  private:
   GS_FN void grow() {
-    team::local([&](int lane)
-                    GS_INLINE { parts_.each([&](auto& part) GS_INLINE { part.grow(space, lane); }); });
+    team::local([&](int lane) GS_INLINE { (this->template part<Blocks>().grow(space, lane), ...); });
   }
 
   GS_FN void react(const Leg& leg, int n) {
@@ -98,8 +86,6 @@ class SplitStep {
     });
     repeat<kFields>([&](int field) GS_INLINE { space.set_state(field, space.points[field]); });
   }
-
-  AllParts parts_;
 };
 
 }  // namespace gs

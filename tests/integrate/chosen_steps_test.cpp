@@ -89,6 +89,14 @@ TEST_CASE("a switch and a pulse are found from rest") {
   CHECK(brief.error([](double /*x*/, double /*t*/, int /*run*/) { return 1; }) < 1e-4);
 }
 
+TEST_CASE("a wall that is switched on late is no inaccuracy") {
+  const Result result = solve(rod_job().with(
+      {"initial.u=0", "boundary.left=u = heaviside(t - 0.7)", "time.step=null", "grid.points=201"}));
+  CHECK(result.error([](double x, double /*t*/, int /*run*/) { return std::erfc(x / std::sqrt(0.6)); }) <
+        1e-4);
+  CHECK(result.statuses() == Values{0});
+}
+
 TEST_CASE("a blow-up is located, and harms no other run") {
   const Result result =
       solve(decay_job().with({"equations=u_t = u^2", "initial.u=a", "parameters.a=[4, 0.5]"}));

@@ -76,4 +76,14 @@ TEST_CASE("a noisy flux keeps the mass, and spreads it evenly over the modes") {
   CHECK(mean_product(result["u"].values, result["u"].values) == doctest::Approx(63 / (2 * pi)).epsilon(0.04));
 }
 
+TEST_CASE("a wall's half cell has twice the variance, and no noisy flux passes it") {
+  const Job job =
+      rod_job().with({"grid.points=9", "grid.x=[0, 8]", "boundary.left=u_x = 0", "boundary.right=u_x = 0",
+                      "initial.u=0", "time.step=0.1", "repeats=4000", "measure.mass=integral(u)"});
+  const Values mass = solve(job.with({"equations=u_t = u_xx + noise()"}))["mass"].values;
+  CHECK(mean_product(mass, mass) == doctest::Approx(8).epsilon(0.035));
+  CHECK(distance(solve(job.with({"equations=u_t = (u_x + noise())_x"}))["mass"].values, Values(4000)) <
+        1e-12);
+}
+
 TEST_SUITE_END();

@@ -95,6 +95,8 @@ TEST_CASE("equations and their conditions are checked") {
           {{"measure.m=at(u, x)"}, "one position"},
           {{"boundary.left=u_x^2 = 1"}, "linear in the derivatives"},
           {{"boundary.left=u_xx = 0"}, "must be of lower order"},
+          {{"boundary.left=a*u_x = u", "parameters.a=[1, 0]"},
+           "boundary.left: the factor of the derivative is 0 in run 2"},
           {{"boundary.left=x = 0"}, "must be on one field"},
           {{"equations=u_t = -u_xxxx"},
            "needs two conditions on each side, and has 1 on the left and 1 on the right"},

@@ -79,7 +79,8 @@ class Stencils {
     for (int n = 1; n < problem_.method.space_order; ++n) depths.push_back(2 * n - 1);
     const std::vector<double> weights = interpolation_weights(depths, depth(shift));
     Expr sum = f.number(0);
-    for (std::size_t n = 0; n < depths.size(); ++n)
+    // No noise flows through a wall.
+    for (std::size_t n = f.needs(kOnNoise) ? 1 : 0; n < depths.size(); ++n)
       sum = sum + weights[n] * at(f, inwards() * (static_cast<int>(depths[n]) - depth(0)));
     return sum;
   }
@@ -132,11 +133,13 @@ Rows rows_of(Expr expr, const Problem& problem, Ghosts ghosts, std::optional<int
   if (problem.grid.periodic || !expr.needs(kPointwise)) return rows;
   const int radius =
       reach_among(nodes_of({rows.inside}, [](Expr part) { return !is_reduction(part->op); })).radius;
+  const int fewest = expr.needs(kOnNoise) && order_in_x(expr) > 0 ? problem.method.space_order / 2
+                     : expr.needs(kOnRate)                        ? 1
+                                                                  : 0;
   for (int side = 0; side < 2; ++side) {
     const bool skips_end =
         but_for_fixed_ends_of && problem.walls[side].values.contains(*but_for_fixed_ends_of);
-    for (int distance = skips_end ? 1 : 0; distance < std::max(radius, expr.needs(kOnRate) ? 1 : 0);
-         ++distance) {
+    for (int distance = skips_end ? 1 : 0; distance < std::max(radius, fewest); ++distance) {
       const int place = place_inside(side, distance);
       rows.near_walls[place] = Stencils(problem, ghosts, place).at(expr, 0);
     }

@@ -40,7 +40,8 @@ class Planner {
       : plan_(std::move(plan)),
         points_(points),
         wanted_modes_(registers * wanted_modes),
-        wanted_values_(registers * std::max(wanted_modes, kRoomyPass)) {}
+        wanted_values_(registers * std::max(wanted_modes, kRoomyPass)),
+        crowded_(wanted_modes <= 8 && plan_.lanes < kFullSizeThreads) {}
 
   Choice best() {
     Choice best;
@@ -103,7 +104,7 @@ class Planner {
                           pass_cost(last, last_values(last), 0.5) - 0.03 * (2 * first + last);
     const double cost = plan_.lanes *
                         (passes * (plan_.kind == TransformPlan::kChirp ? 2 : 1) + kCostOfSlot * modes) *
-                        spilling(modes, wanted_modes_);
+                        std::pow(spilling(modes, wanted_modes_), crowded_ ? 2 : 1);
     if (!(cost < best.cost)) return;
     best = {cost, plan_};
     best.plan.modes = modes;
@@ -115,6 +116,7 @@ class Planner {
   TransformPlan plan_;
   int points_;
   double wanted_modes_, wanted_values_;
+  bool crowded_;  // what leaves the registers then takes the shared memory of other teams
   std::map<int, Choice> middles_;
 };
 

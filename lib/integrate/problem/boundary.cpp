@@ -2,10 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "equation/calculus.hpp"
 #include "equation/linear_system.hpp"
 #include "equation/rewrite.hpp"
+#include "equation/terms.hpp"
 #include "integrate/problem/condition_count.hpp"
+#include "job/parameters.hpp"
 
 namespace gpusolve {
 namespace {
@@ -146,6 +150,28 @@ Walls read_walls(const Entry& boundary, const Unknowns& unknowns, const Componen
   }
   check_condition_counts(boundary, counts, unknowns, components);
   return walls;
+}
+
+void check_slopes(const Entry& boundary, const Walls& walls, const Sweep& sweep) {
+  for (int side = 0; side < 2; ++side) {
+    Exprs strengths;
+    for (const auto& slope : walls[side].slopes) {
+      for (const Expr residual : slope.second) {
+        Expr strength = residual.number(0);
+        for (const auto& [atom, factor] : collect_terms(residual, kOnRate)) {
+          if (!atom.is_number(1)) strength = strength + call("abs", {factor});
+        }
+        if (strength.needs_only(kRunConstant)) strengths.push_back(strength);
+      }
+    }
+    check_each_run(sweep, strengths, [&](std::span<const double> values, const RunName& in_run) {
+      if (std::ranges::count(values, 0.0) == 0) return;
+      boundary[kSides[side]].refuse(
+          fmt::format("the factor of the derivative is 0{}, which would change the kind of condition. Sweep "
+                      "from a tiny value instead",
+                      in_run()));
+    });
+  }
 }
 
 }  // namespace gpusolve

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "integrate/problem/governing.hpp"
+#include "job/sweep.hpp"
 
 namespace gpusolve {
 
@@ -21,5 +22,8 @@ int order_in_x(const Unknown& unknown, const Components& components);
 
 Walls read_walls(const Entry& boundary, const Unknowns& unknowns, const Components& components,
                  const Grid& grid, Scope& scope);
+
+// Refuses a sweep in which a condition on derivatives loses them all, as a*u_x + u = 0 does at a = 0.
+void check_slopes(const Entry& boundary, const Walls& walls, const Sweep& sweep);
 
 }  // namespace gpusolve

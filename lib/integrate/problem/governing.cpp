@@ -59,7 +59,9 @@ Component with_noise_apart(Expr rate, const Entry& equations, const Grid& grid) 
   if (!is_affine(rate, kOnNoise))
     equations.refuse("noise() may only be added, multiplied by something or differentiated");
   const Expr step = rate->graph->leaf(Op::kStepLength);
-  const Expr noise = differentiate(rate, [&](Expr leaf) { return is_noise(leaf) ? leaf : zero; });
+  const Expr noise = differentiate(rate, [&](Expr leaf) {
+    return is_noise(leaf) ? leaf * (1 / call("sqrt", {grid.cell_share()})) : zero;
+  });
   return {replace_all(rate, Op::kRandom, [&](Expr random) { return is_noise(random) ? zero : random; }),
           substitute(noise, step, step * grid.spacing()), zero};
 }

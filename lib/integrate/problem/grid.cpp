@@ -23,9 +23,7 @@ Expr clamped(Expr value, double low, double high) {
   return call("min", {call("max", {value, value.number(low)}), value.number(high)});
 }
 
-Expr integral(const Grid& grid, Expr f) {
-  return grid.spacing() * sum(grid.periodic ? f : (1 - 0.5 * is_end(grid, grid.index())) * f);
-}
+Expr integral(const Grid& grid, Expr f) { return grid.spacing() * sum(grid.cell_share() * f); }
 
 // The sum of weights[m] times f at the index first + m.
 Expr weighted_values(const Grid& grid, Expr f, Expr first, const Exprs& weights) {
@@ -70,6 +68,8 @@ Expr position_of_max(const Grid& grid, Expr f) {
 Expr Grid::length() const { return right - left; }
 
 Expr Grid::spacing() const { return length() / cells(); }
+
+Expr Grid::cell_share() const { return periodic ? left.number(1) : 1 - 0.5 * is_end(*this, index()); }
 
 // With one division at the end, the point meant to be at 0.3 is the number 0.3, as a test such as x < 0.3
 // needs.

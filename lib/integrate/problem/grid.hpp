@@ -16,6 +16,8 @@ struct Grid {
   Expr index() const { return left->graph->leaf(Op::kIndex); }
   Expr length() const;
   Expr spacing() const;
+  // The length that a point stands for, over the spacing: a half at a wall.
+  Expr cell_share() const;
   // x at an index, which need not be whole.
   Expr position(Expr at) const;
   // The expression with x written in terms of the index.

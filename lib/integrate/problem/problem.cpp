@@ -155,6 +155,7 @@ Problem read_with(const Document& document, const std::set<std::string>& complex
   problem.parameters = parameters.read_all();
   problem.sweep = parameters.sweep();
   check_ends(job, problem);
+  if (!grid.periodic) check_slopes(job["boundary"], problem.walls, problem.sweep);
   problem.schedule = schedule.finish(problem.sweep);
   if (problem.schedule.frames == 0 && !problem.stop_when) problem.saves.clear();
   if (problem.schedule.samples == 0 && !problem.stop_when) problem.measures.clear();
