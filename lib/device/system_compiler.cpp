@@ -71,6 +71,13 @@ std::string run(std::vector<std::string> command, const std::vector<std::string>
   return printed;
 }
 
+// 0 if the macro is not defined.
+int macro_value(const std::string& macros, std::string_view name) {
+  const std::string start = fmt::format("#define {} ", name);
+  const std::size_t place = macros.find(start);
+  return place == std::string::npos ? 0 : std::stoi(macros.substr(place + start.size()));
+}
+
 // From the lines "function, tab, bytes, tab, kind" that -fstack-usage writes. Compilers name the file
 // differently.
 std::size_t sum_of_frames(const std::filesystem::path& folder) {
@@ -90,15 +97,16 @@ SystemCompiler::SystemCompiler() {
   command_.emplace_back(chosen != nullptr ? chosen : "c++");
   command_.insert(command_.end(), std::begin(kFlags), std::end(kFlags));
   // The C library's version decides which vector functions there are.
-  identity_ = fmt::format("{}\n{}", fmt::join(command_, " "),
-                          run(command_, {"-E", "-dM", "-include", "features.h", "/dev/null"}));
+  const std::string macros = run(command_, {"-E", "-dM", "-include", "features.h", "/dev/null"});
+  // GCC otherwise copies a struct of vectors in halves, and the load that follows stalls: a transform
+  // takes 2.5 times as long.
+  if (macro_value(macros, "__x86_64__") == 1 && macro_value(macros, "__GNUC__") >= 12)
+    command_.insert(command_.end(), {"-mmove-max=512", "-mstore-max=512"});
+  identity_ = fmt::format("{}\n{}", fmt::join(command_, " "), macros);
 }
 
 int SystemCompiler::vector_bytes() const {
-  const auto defines = [&](const char* macro) {
-    return identity_.find(fmt::format("#define {} ", macro)) != std::string::npos;
-  };
-  return defines("__AVX512F__") ? 64 : defines("__AVX__") ? 32 : 16;
+  return macro_value(identity_, "__AVX512F__") == 1 ? 64 : macro_value(identity_, "__AVX__") == 1 ? 32 : 16;
 }
 
 std::string SystemCompiler::compile(const std::string& source) const {
