@@ -68,6 +68,12 @@ TEST_CASE("values are data, so other values need no new compile") {
   CHECK(sources_of(job)[kAdvance] == sources_of(job.with({"measure.e=mean(exp(a)*x*u)"}))[kAdvance]);
 }
 
+TEST_CASE("nested reductions between walls are lowered once each") {
+  std::string nested = "u";
+  for (int depth = 0; depth < 40; ++depth) nested = fmt::format("mean(u_x*{})", nested);
+  CHECK(sources_of(rod_job().with({"measure.m=" + nested}))[kObserve].size() < 100000);
+}
+
 TEST_CASE("no name of the job reaches the source") {
   for (const std::string& source :
        sources_of(heat_job().with({"equations=FIELD_t = DEFINED*FIELD_xx", R"(initial={"FIELD": "x"})",

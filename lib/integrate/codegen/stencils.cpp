@@ -17,12 +17,22 @@ Expr with_rates(Expr expr, const Problem& problem) {
   return replace_all(expr, Op::kFieldRate, [&](Expr rate) { return problem.components[rate->field].rate; });
 }
 
+// All rows share the reductions in them, or nested ones would be lowered over and over.
+using Reductions = std::map<Expr, Expr>;
+
+Expr observed_with(Expr expr, const Problem& problem, Reductions& reductions);
+
 // The stencils around one point: any point inside, or the one at a place near a wall. A shift counts half
 // cells.
 class Stencils {
  public:
-  Stencils(const Problem& problem, Ghosts& ghosts, std::optional<int> place)
-      : problem_(problem), grid_(problem.grid), graph_(*problem.graph), ghosts_(ghosts), place_(place) {}
+  Stencils(const Problem& problem, Ghosts& ghosts, Reductions& reductions, std::optional<int> place)
+      : problem_(problem),
+        grid_(problem.grid),
+        graph_(*problem.graph),
+        ghosts_(ghosts),
+        reductions_(reductions),
+        place_(place) {}
 
   Expr at(Expr expr, int shift) {
     const std::pair key(expr, expr.needs(kPointwise) ? shift : 0);
@@ -38,7 +48,11 @@ class Stencils {
   int depth(int shift) const { return 2 * place_inside(side(), *place_) + inwards() * shift; }
 
   Expr lower(Expr expr, int shift) {
-    if (is_reduction(expr->op)) return reduce(expr->op, observed(expr[0], problem_));
+    if (is_reduction(expr->op)) {
+      if (!reductions_.contains(expr))
+        reductions_[expr] = reduce(expr->op, observed_with(expr[0], problem_, reductions_));
+      return reductions_[expr];
+    }
     switch (expr->op) {
       case Op::kField: return shift % 2 == 0 ? field(expr->field, shift) : derivative(expr, 0, shift);
       case Op::kFieldRate: return own_rate(expr->field);
@@ -63,7 +77,7 @@ class Stencils {
     if (place_ && depth(0) == 0 && problem_.walls[side()].values.contains(component))
       return differentiate(problem_.walls[side()].values.at(component), Op::kTime);
     Ghosts ghosts(problem_);
-    return Stencils(problem_, ghosts, place_).at(problem_.components[component].rate, 0);
+    return Stencils(problem_, ghosts, reductions_, place_).at(problem_.components[component].rate, 0);
   }
 
   Expr index(int shift) const {
@@ -112,6 +126,7 @@ class Stencils {
   const Grid& grid_;
   Graph& graph_;
   Ghosts& ghosts_;
+  Reductions& reductions_;
   std::optional<int> place_;
   std::map<std::pair<Expr, int>, Expr> done_;
 };
@@ -128,8 +143,9 @@ Reach reach_among(const Exprs& nodes) {
   return reach;
 }
 
-Rows rows_of(Expr expr, const Problem& problem, Ghosts ghosts, std::optional<int> but_for_fixed_ends_of) {
-  Rows rows = {Stencils(problem, ghosts, std::nullopt).at(expr, 0), {}};
+Rows rows_of(Expr expr, const Problem& problem, Ghosts ghosts, Reductions& reductions,
+             std::optional<int> but_for_fixed_ends_of) {
+  Rows rows = {Stencils(problem, ghosts, reductions, std::nullopt).at(expr, 0), {}};
   if (problem.grid.periodic || !expr.needs(kPointwise)) return rows;
   const int radius =
       reach_among(nodes_of({rows.inside}, [](Expr part) { return !is_reduction(part->op); })).radius;
@@ -141,10 +157,15 @@ Rows rows_of(Expr expr, const Problem& problem, Ghosts ghosts, std::optional<int
         but_for_fixed_ends_of && problem.walls[side].values.contains(*but_for_fixed_ends_of);
     for (int distance = skips_end ? 1 : 0; distance < std::max(radius, fewest); ++distance) {
       const int place = place_inside(side, distance);
-      rows.near_walls[place] = Stencils(problem, ghosts, place).at(expr, 0);
+      rows.near_walls[place] = Stencils(problem, ghosts, reductions, place).at(expr, 0);
     }
   }
   return rows;
+}
+
+Expr observed_with(Expr expr, const Problem& problem, Reductions& reductions) {
+  const int degree = problem.method.space_order + std::max(order_in_x(expr), 2) - 1;
+  return rows_of(expr, problem, Ghosts(problem, degree), reductions, std::nullopt).joined();
 }
 
 }  // namespace
@@ -157,12 +178,13 @@ Expr Rows::joined() const {
 }
 
 Rows scheme_rows(Expr expr, int component, const Problem& problem) {
-  return rows_of(expr, problem, Ghosts(problem), component);
+  Reductions reductions;
+  return rows_of(expr, problem, Ghosts(problem), reductions, component);
 }
 
 Expr observed(Expr expr, const Problem& problem) {
-  const int degree = problem.method.space_order + std::max(order_in_x(expr), 2) - 1;
-  return rows_of(expr, problem, Ghosts(problem, degree), std::nullopt).joined();
+  Reductions reductions;
+  return observed_with(expr, problem, reductions);
 }
 
 Reach reach_of(const Exprs& roots) { return reach_among(nodes_of(roots)); }
