@@ -10,10 +10,6 @@
 namespace gpusolve {
 namespace {
 
-Exprs nodes_outside_reductions(Expr root) {
-  return nodes_of({root}, [](Expr expr) { return !is_reduction(expr->op); });
-}
-
 Expr chain_rule(Expr expr, const Exprs& changes) {
   if (std::ranges::all_of(changes, [](Expr change) { return change.is_number(0); })) return changes[0];
   switch (expr->op) {

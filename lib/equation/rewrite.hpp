@@ -18,6 +18,10 @@ Expr replace_all(Expr root, Op op, const std::function<Expr(Expr)>& replacement)
 
 // All nodes below and at the roots, operands first. `descend` can close a node's operands off.
 Exprs nodes_of(const Exprs& roots, const std::function<bool(Expr)>& descend = nullptr);
+// The reductions themselves are among them.
+inline Exprs nodes_outside_reductions(Expr root) {
+  return nodes_of({root}, [](Expr expr) { return !is_reduction(expr->op); });
+}
 bool contains(Expr root, const std::function<bool(Expr)>& wanted);
 inline bool contains_reduction(Expr root) {
   return contains(root, [](Expr expr) { return is_reduction(expr->op); });

@@ -32,14 +32,6 @@ void add_multiple(Exprs& polynomial, const Coefficients& shape, int raised_by, d
 
 }  // namespace
 
-std::vector<double> interpolation_weights(const std::vector<double>& nodes, double at) {
-  std::vector<double> weights(nodes.size(), 1);
-  for (std::size_t n = 0; n < nodes.size(); ++n) {
-    for (const double other : nodes) weights[n] *= other == nodes[n] ? 1 : (at - other) / (nodes[n] - other);
-  }
-  return weights;
-}
-
 Expr Ghosts::operator()(int component, int side, int distance) {
   if (!fitted_.contains({component, side})) fit(unknown_of(problem_.unknowns, component), side);
   Expr value = problem_.graph->number(0);

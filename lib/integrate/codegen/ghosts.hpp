@@ -8,9 +8,6 @@ namespace gpusolve {
 // The place of the point `distance` cells inside a wall, as Op::kNearWall counts.
 inline int place_inside(int side, int distance) { return side == 0 ? distance : -1 - distance; }
 
-// The weights that give the value at `at` of the polynomial through the nodes.
-std::vector<double> interpolation_weights(const std::vector<double>& nodes, double at);
-
 class Ghosts {
  public:
   // For the equations. The polynomial meets the boundary conditions, and its degree makes the stencils next

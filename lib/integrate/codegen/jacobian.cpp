@@ -26,7 +26,7 @@ int band_radius(const std::vector<Rows>& rates) {
   for (const Rows& rows : rates) {
     radius = std::max(radius, reach_of({rows.inside}).radius);
     for (const auto& [place, row] : rows.near_walls) {
-      for (const Expr part : nodes_of({row}, [](Expr expr) { return !is_reduction(expr->op); })) {
+      for (const Expr part : nodes_outside_reductions(row)) {
         if (part.is(Op::kNearWall)) radius = std::max(radius, std::abs(part->n - place));
       }
     }

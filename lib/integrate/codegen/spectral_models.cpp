@@ -123,10 +123,7 @@ void write_scheme(const Problem& problem, Models& models, Hoisted& hoisted) {
 }  // namespace
 
 Models spectral_models(const Problem& problem, Hoisted& hoisted) {
-  const auto lower = [&](Expr expr) {
-    return problem.grid.on_points(
-        replace_all(expr, Op::kFieldRate, [&](Expr rate) { return problem.components[rate->field].rate; }));
-  };
+  const auto lower = [&](Expr expr) { return problem.grid.on_points(problem.with_rates(expr)); };
   Exprs noise;
   Exprs initial;
   for (const Component& component : problem.components) {

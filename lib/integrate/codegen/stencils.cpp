@@ -13,8 +13,13 @@ bool is_flux(Expr f) {
          contains(f, [](Expr part) { return part.is(Op::kDerivative) && part->n % 2 == 1; });
 }
 
-Expr with_rates(Expr expr, const Problem& problem) {
-  return replace_all(expr, Op::kFieldRate, [&](Expr rate) { return problem.components[rate->field].rate; });
+// The weights that give the value at `at` of the polynomial through the nodes.
+std::vector<double> interpolation_weights(const std::vector<double>& nodes, double at) {
+  std::vector<double> weights(nodes.size(), 1);
+  for (std::size_t n = 0; n < nodes.size(); ++n) {
+    for (const double other : nodes) weights[n] *= other == nodes[n] ? 1 : (at - other) / (nodes[n] - other);
+  }
+  return weights;
 }
 
 // All rows share the reductions in them, or nested ones would be lowered over and over.
@@ -58,7 +63,7 @@ class Stencils {
       case Op::kFieldRate: return own_rate(expr->field);
       case Op::kIndex: return index(shift);
       case Op::kPosition: return grid_.position(index(shift));
-      case Op::kDerivative: return derivative(with_rates(expr[0], problem_), expr->n, shift);
+      case Op::kDerivative: return derivative(problem_.with_rates(expr[0]), expr->n, shift);
       default: break;
     }
     Exprs operands;
@@ -147,8 +152,7 @@ Rows rows_of(Expr expr, const Problem& problem, Ghosts ghosts, Reductions& reduc
              std::optional<int> but_for_fixed_ends_of) {
   Rows rows = {Stencils(problem, ghosts, reductions, std::nullopt).at(expr, 0), {}};
   if (problem.grid.periodic || !expr.needs(kPointwise)) return rows;
-  const int radius =
-      reach_among(nodes_of({rows.inside}, [](Expr part) { return !is_reduction(part->op); })).radius;
+  const int radius = reach_among(nodes_outside_reductions(rows.inside)).radius;
   const int fewest = expr.needs(kOnNoise) && order_in_x(expr) > 0 ? problem.method.space_order / 2
                      : expr.needs(kOnRate)                        ? 1
                                                                   : 0;

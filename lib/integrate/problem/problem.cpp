@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "equation/multiplier.hpp"
+#include "equation/rewrite.hpp"
 #include "support/errors.hpp"
 #include "support/suggest.hpp"
 
@@ -167,6 +168,10 @@ Problem read_with(const Document& document, const std::set<std::string>& complex
 bool Problem::is_noisy() const {
   return std::ranges::any_of(components,
                              [](const Component& component) { return !component.noise.is_number(0); });
+}
+
+Expr Problem::with_rates(Expr expr) const {
+  return replace_all(expr, Op::kFieldRate, [&](Expr rate) { return components[rate->field].rate; });
 }
 
 Exprs parts_of(const std::vector<Named>& named) {

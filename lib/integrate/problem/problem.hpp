@@ -28,6 +28,8 @@ struct Problem {
   int scalar_bytes() const { return single ? 4 : 8; }
   int fields() const { return static_cast<int>(components.size()); }
   bool is_noisy() const;
+  // The expression with each time derivative replaced by its equation, less any noise.
+  Expr with_rates(Expr expr) const;
 };
 
 // The real numbers in one value of each.
