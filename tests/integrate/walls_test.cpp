@@ -199,6 +199,14 @@ TEST_CASE("waves between walls, as one field or as two, have order two") {
         }) == doctest::Approx(2).epsilon(0.05));
 }
 
+TEST_CASE("a damped beam may have conditions of higher order than its damping") {
+  const Job job = rod_job().with(
+      {"equations=u_tt = -u_xxxx + 2.5*u_xxt", "initial.u=cos(x)", "initial.u_t=-cos(x)/2", "time.step=0.001",
+       R"(boundary={"left": ["u_x = 0", "u_xxx = 0"], "right": ["u_x = 0", "u_xxx = 0"]})"});
+  const auto exact = [](double x, double t, int /*run*/) { return std::cos(x) * std::exp(-t / 2); };
+  CHECK(order_in_space(job, 40, false, exact) > 1.75);
+}
+
 TEST_CASE("shallow water sloshes between walls that hold only its velocity") {
   const Result result = solve(rod_job().with({R"(equations=["h_t + (h*u)_x = 0", "u_t + u*u_x + h_x = 0"])",
                                               "initial.h=1 + 1e-6*cos(x)", "initial.u=0", "integrator=rk4"}));

@@ -48,8 +48,12 @@ void Ghosts::fit(int n, int side) {
   const auto given = problem_.walls[side].slopes.find(n);
   Exprs conditions = degree_ || given == problem_.walls[side].slopes.end() ? Exprs{} : given->second;
   const int free_terms = static_cast<int>(conditions.size()) / unknown.parts();
-  const int degree = degree_.value_or(
+  int degree = degree_.value_or(
       std::max(problem_.method.space_order + order_in_x(unknown, problem_.components) - 2, free_terms));
+  // A velocity takes over its field's conditions, which may be of higher order than its own terms.
+  for (const Expr part : nodes_of(conditions)) {
+    if (part.is(Op::kFieldRate)) degree = std::max(degree, part->n);
+  }
   const int nodes = std::min(degree + 1 - free_terms, problem_.grid.points);
 
   Exprs amounts;
