@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
 # C is for FindHDF5.
-project(gpusolve VERSION 0.1.0 LANGUAGES C CXX)
+project(gpusolve VERSION 0.2.0 LANGUAGES C CXX)
 
 option(GPUSOLVE_CUDA "Use NVIDIA GPUs, if the CUDA toolkit is found" ON)
 option(GPUSOLVE_TESTS "Build the tests, if doctest is found" ON)
@@ -21,6 +21,7 @@ find_package(fmt REQUIRED)
 find_package(HDF5 1.10.7 REQUIRED COMPONENTS C)
 find_package(nlohmann_json 3.9 REQUIRED)
 find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
 find_path(FFTW_INCLUDE_DIR fftw3.h REQUIRED)
 find_library(FFTW_LIBRARY fftw3 REQUIRED)
 if(GPUSOLVE_CUDA)
@@ -29,7 +30,8 @@ endif()
 
 add_subdirectory(lib)
 
-add_executable(gpusolve app/main.cpp app/run_job.cpp)
+file(GLOB commands CONFIGURE_DEPENDS app/*.cpp)
+add_executable(gpusolve ${commands})
 target_link_libraries(gpusolve PRIVATE gpusolve_lib CLI11::CLI11)
 
 if(GPUSOLVE_TESTS)

@@ -1,57 +1,36 @@
 #include "run_job.hpp"
 
-#include <iostream>
-
+#include "device/choice.hpp"
 #include "integrate/task.hpp"
-#include "support/errors.hpp"
 #include "support/interrupt.hpp"
 
 namespace gpusolve {
-namespace {
-
-namespace fs = std::filesystem;
-
-fs::path result_path(const RunOptions& options, const Document& document) {
-  const std::optional<Entry> in_job = document.root().find("output");
-  const fs::path job(options.job);
-  if (options.output) return *options.output;
-  if (in_job) return job.parent_path() / in_job->string();
-  return options.job == "-" ? "result.h5" : job.stem().string() + ".h5";
-}
-
-ResultInfo earlier_result(const fs::path& path, const Document& document) {
-  const std::optional<ResultInfo> earlier = read_info(path);
-  if (!earlier || earlier->job != document.text()) {
-    throw Refusal("{} exists, and {}. Replace it with --force, or name another file with -o", path.string(),
-                  earlier ? "holds the result of another job" : "is not a result of gpusolve");
-  }
-  return *earlier;
-}
-
-}  // namespace
 
 int run_job(const RunOptions& options, const Stopwatch& command) {
   const DeviceChoice device(options.device, options.threads);
-  Document document = Document::load(options.job);
-  for (const std::string& setting : options.settings) document.set(setting);
+  const Document document = options.document();
   const IntegrateTask task(document);
-
-  const fs::path path = result_path(options, document);
+  const Selection selection = options.shard  ? Selection(task.runs(), Shard::parse(*options.shard))
+                              : options.runs ? Selection(task.runs(), *options.runs)
+                                             : Selection(task.runs());
+  const std::filesystem::path path = options.result_path(document, selection.file_tag());
   check_writable(path, "result", {options.job});
   if (options.report) check_writable(*options.report, "report", {options.job, path});
-  const Destination destination = {replaceable_file(path), options.force};
 
+  catch_interrupts();
+  const Destination destination(path, task.identity(selection), options.force);
   Console console(options.quiet);
   Outcome outcome;
-  if (fs::exists(path) && !options.force) {
-    outcome.info = earlier_result(path, document);
-    console.warn(fmt::format(
-        "{} already holds this job's result, and is left as it is; --force runs it again", path.string()));
+  if (const ResultInfo* finished = if_finished(destination.earlier, path, console)) {
+    outcome.info = *finished;
   } else {
-    catch_interrupts();
-    outcome = task.run(device, destination, console, command);
-    if (!options.quiet) std::cout << outcome.summary << timing_table(outcome.info.timing);
-    if (options.quiet && !outcome.all_sound) std::cout << outcome.summary;
+    task.warn_of_unused(console);
+    if (!destination.earlier) refuse_unless_room(destination.path, task.result_bytes(selection));
+    IntegrateTask::Setting setting = {.devices = device.open(console), .command = command};
+    if (options.checkpoint_seconds) setting.pace.checkpoint_seconds = *options.checkpoint_seconds;
+    if (device.is_by_number()) setting.pace.helpers_after_seconds = 0;
+    outcome = task.run(selection, destination, setting, console);
+    print(outcome, options.quiet);
   }
   if (options.report && !write_file(*options.report, timing_json(outcome.info.timing))) {
     throw MachineFailure("the result is complete, but the report {} could not be written: {}",

@@ -1,21 +1,14 @@
 // gpusolve JOB.json
 #pragma once
 
-#include <optional>
-#include <string>
-#include <vector>
-
+#include "job_options.hpp"
 #include "support/stopwatch.hpp"
 
 namespace gpusolve {
 
-struct RunOptions {
-  std::string job;
-  std::optional<std::string> output, report;
-  std::string device = "auto";
-  std::vector<std::string> settings;
-  int threads = 0;
-  bool force = false, quiet = false;
+struct RunOptions : JobOptions {
+  std::optional<std::string> report, shard, runs;
+  std::optional<double> checkpoint_seconds;
 };
 
 // Returns the exit code.

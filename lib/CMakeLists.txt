@@ -19,7 +19,7 @@ add_custom_command(
 add_library(gpusolve_lib STATIC ${sources} "${embedded}")
 target_include_directories(gpusolve_lib PUBLIC . "${PROJECT_SOURCE_DIR}/kernels")
 target_link_libraries(gpusolve_lib PUBLIC fmt::fmt HDF5::HDF5 nlohmann_json::nlohmann_json Threads::Threads
-                                          ${CMAKE_DL_LIBS})
+                                          ZLIB::ZLIB ${CMAKE_DL_LIBS})
 target_include_directories(gpusolve_lib SYSTEM PRIVATE "${FFTW_INCLUDE_DIR}")
 target_link_libraries(gpusolve_lib PRIVATE "${FFTW_LIBRARY}")
 set_source_files_properties(io/result_info.cpp PROPERTIES COMPILE_DEFINITIONS "GPUSOLVE_VERSION=\"${PROJECT_VERSION}\"")

@@ -5,8 +5,16 @@
 
 namespace gs {
 
-// The values of runs.status.
-enum RunStatus { kDone = 0, kStopped = 1, kInaccurate = 2, kDiverged = 3, kStalled = 4, kUnfinished = 5 };
+// The values of runs.status, and one for a run that has left its slot, to go on in another.
+enum RunStatus {
+  kDone = 0,
+  kStopped = 1,
+  kInaccurate = 2,
+  kDiverged = 3,
+  kStalled = 4,
+  kUnfinished = 5,
+  kSuspended
+};
 
 // The run constants that every kernel has; those of the job's expressions follow.
 enum FixedConstant { kStopTime, kStepLimit, kTolerance, kWavenumberUnit, kFixedConstants };

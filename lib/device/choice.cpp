@@ -10,30 +10,55 @@
 
 namespace gpusolve {
 
+namespace {
+
+constexpr std::size_t kMostGpus = 64;
+
+}  // namespace
+
 DeviceChoice::DeviceChoice(const std::string& text, int threads) : threads_(threads) {
   const auto is = [&](const char* word) { return strcasecmp(text.c_str(), word) == 0; };
   may_use_cpu_ = is("auto") || is("cpu");
   may_use_gpu_ = !is("cpu");
   if (may_use_cpu_ || is("gpu")) return;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), gpu_number_);
-  if (error == std::errc() && *end == ',')
-    throw Refusal("--device {}: several GPUs at once are not supported yet", text);
-  if (error != std::errc() || *end != '\0' || gpu_number_ < 0) {
-    throw Refusal("--device {}: expected auto, cpu, gpu or a GPU's number", text);
+  for (const char* next = text.data();;) {
+    const auto [end, error] = std::from_chars(next, text.data() + text.size(), gpu_numbers_.emplace_back());
+    if (error != std::errc() || (*end != '\0' && *end != ',') || gpu_numbers_.back() < 0 ||
+        gpu_numbers_.size() > kMostGpus)
+      throw Refusal("--device {}: expected auto, cpu, gpu, or up to {} GPUs' numbers, such as 0,1", text,
+                    kMostGpus);
+    if (*end == '\0') return;
+    next = end + 1;
   }
 }
 
-std::unique_ptr<Device> DeviceChoice::open(Console& console) const {
-  if (!may_use_gpu_) return open_cpu(threads_);
+Devices DeviceChoice::open(Console& console) const {
+  if (!may_use_gpu_) return {open_cpu(threads_)};
   try {
-    std::unique_ptr<Device> gpu = open_gpu(gpu_number_);
-    if (may_use_cpu_) console.note(fmt::format("using {}, the first visible GPU", gpu->name()));
-    return gpu;
+    Devices gpus = keep_alike(open_gpus(gpu_numbers_), is_by_number(), console);
+    if (may_use_cpu_) console.note(fmt::format("using {}, as a GPU is visible", name_of(gpus)));
+    return gpus;
   } catch (const MachineFailure& failure) {
     if (!may_use_cpu_) throw MachineFailure("no usable GPU: {}", failure.what());
     console.note(fmt::format("using the CPU, as there is no usable GPU: {}", failure.what()));
-    return open_cpu(threads_);
+    return {open_cpu(threads_)};
   }
+}
+
+std::string name_of(const Devices& devices) {
+  return (devices.size() > 1 ? fmt::format("{} x ", devices.size()) : "") + devices[0]->name();
+}
+
+Devices keep_alike(Devices gpus, bool named, Console& console) {
+  const std::string first = gpus[0]->name();
+  std::erase_if(gpus, [&](const std::shared_ptr<Device>& gpu) {
+    if (gpu->name() == first) return false;
+    const std::string cause = fmt::format("{} would not give the same bits as {}", gpu->name(), first);
+    if (named) throw Refusal("--device: {}. Give each its own --shard", cause);
+    console.warn(cause + ", and is left out");
+    return true;
+  });
+  return gpus;
 }
 
 std::string describe_devices() {

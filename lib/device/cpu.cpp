@@ -15,7 +15,6 @@ namespace gpusolve {
 namespace {
 
 constexpr std::size_t kMemoryBytes = 384 << 20;
-constexpr int kGroupsPerThread = 8;
 constexpr double kPointStepsPerThreadSecond = 1e8;
 
 // A file in memory can be loaded even where home and /tmp forbid running programs.
@@ -35,6 +34,8 @@ class CpuKernel : public Kernel {
         stack_bytes_(SystemCompiler::stack_bytes(machine_code)),
         workers_(workers) {}
   ~CpuKernel() override { library_.unload(); }
+
+  long long groups_at_once() const override { return workers_.most(); }
 
   void run(const void* arguments, long long groups) override {
     workers_.run(groups, stack_bytes_, [&](long long group) { entry_(arguments, static_cast<int>(group)); });
@@ -66,10 +67,7 @@ class Cpu : public Device {
 
   void start() override {}
 
-  Capacity capacity() const override {
-    return {static_cast<long long>(threads_) * kGroupsPerThread, kMemoryBytes,
-            threads_ * kPointStepsPerThreadSecond};
-  }
+  Capacity capacity() const override { return {kMemoryBytes, threads_ * kPointStepsPerThreadSecond, 1}; }
 
   std::unique_ptr<Kernel> load(const std::string& machine_code) override {
     return std::make_unique<CpuKernel>(machine_code, workers_);

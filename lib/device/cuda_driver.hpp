@@ -17,6 +17,7 @@ struct CudaDriver {
   GPUSOLVE_LOADED(device_name, cuDeviceGetName);
   GPUSOLVE_LOADED(device_memory, cuDeviceTotalMem);
   GPUSOLVE_LOADED(device_attribute, cuDeviceGetAttribute);
+  GPUSOLVE_LOADED(set_context_flags, cuDevicePrimaryCtxSetFlags);
   GPUSOLVE_LOADED(retain_context, cuDevicePrimaryCtxRetain);
   GPUSOLVE_LOADED(set_context, cuCtxSetCurrent);
   GPUSOLVE_LOADED(memory_info, cuMemGetInfo);

@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <vector>
 
 namespace gpusolve {
 
@@ -16,11 +17,10 @@ struct Target {
   int processors = 0;            // of the GPU
 };
 
-// How much work keeps a device busy, and how much fits.
 struct Capacity {
-  long long busy_lanes;  // GPU threads, or CPU groups
   std::size_t memory_bytes;
   double point_steps_per_second;  // roughly; it sizes the first slice of work
+  int streams;                    // threads that may run kernels at once, and fill each other's gaps
 };
 
 using Memory = std::unique_ptr<std::byte, std::function<void(std::byte*)>>;
@@ -28,6 +28,8 @@ using Memory = std::unique_ptr<std::byte, std::function<void(std::byte*)>>;
 class Kernel {
  public:
   virtual ~Kernel() = default;
+  // As many fill the device.
+  virtual long long groups_at_once() const = 0;
   // Returns when the kernel has ended.
   virtual void run(const void* arguments, long long groups) = 0;
 };
@@ -53,5 +55,8 @@ class Device {
   // Host memory that downloads reach fastest.
   virtual Memory allocate_staging(std::size_t bytes) = 0;
 };
+
+// All of one kind, so that it does not matter which of them takes a run.
+using Devices = std::vector<std::shared_ptr<Device>>;
 
 }  // namespace gpusolve

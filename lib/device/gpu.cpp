@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdlib>
 #include <future>
+#include <numeric>
 
 #include "device/cache.hpp"
 #include "device/cuda_driver.hpp"
@@ -14,7 +15,7 @@ namespace gpusolve {
 namespace {
 
 constexpr std::size_t kMostMemoryBytes = std::size_t{4} << 30;
-constexpr int kBusyThreadsPerProcessor = 1024;
+constexpr int kStreams = 2;
 constexpr double kPointStepsPerProcessorSecond = 5e8;
 
 const CudaDriver& cuda() {
@@ -74,6 +75,9 @@ class Card {
 class Context {
  public:
   void open(const Card& card) {
+    // Threads that wait for the GPU must leave their cores to those that write; a batch job may have only
+    // one.
+    cuda().set_context_flags(card.handle(), CU_CTX_SCHED_YIELD);
     cuda().check(cuda().retain_context(&handle_, card.handle()), "open the GPU");
   }
 
@@ -108,9 +112,12 @@ class GpuKernel : public Kernel {
     int resident = 0;
     cuda().check(context->blocks_per_processor(&resident, function_, shape_.threads, shape_.shared_bytes),
                  kAction);
-    shape_.groups_at_once = std::clamp(resident * processors / shape_.blocks, 1, shape_.groups_at_once);
+    const int fitting = std::max(resident * processors / shape_.blocks, 1);
+    shape_.groups_at_once = shape_.blocks == 1 ? fitting : std::min(fitting, shape_.groups_at_once);
   }
   ~GpuKernel() override { context_->unload_module(module_); }
+
+  long long groups_at_once() const override { return shape_.groups_at_once; }
 
   // Blocks that wait for each other must be on the chip together, which only a cooperative launch ensures.
   void run(const void* arguments, long long groups) override {
@@ -165,9 +172,8 @@ class Gpu : public Device {
     std::size_t free = 0;
     std::size_t total = 0;
     cuda().check(context_->memory_info(&free, &total), "tell the free memory");
-    const long long processors = target().processors;
-    return {processors * kBusyThreadsPerProcessor, std::min(free / 2, kMostMemoryBytes),
-            processors * kPointStepsPerProcessorSecond};
+    return {std::min(free / 2, kMostMemoryBytes), target().processors * kPointStepsPerProcessorSecond,
+            kStreams};
   }
 
   std::unique_ptr<Kernel> load(const std::string& machine_code) override {
@@ -220,15 +226,23 @@ std::vector<std::string> describe_gpus() {
   return lines;
 }
 
-std::unique_ptr<Device> open_gpu(int number) {
+Devices open_gpus(const std::vector<int>& numbers) {
   // Setting up the default of eight hardware queues takes a tenth of a second, and two serve.
   setenv("CUDA_DEVICE_MAX_CONNECTIONS", "2", /*replace=*/0);
   // Without a driver this throws at once. With one, NVRTC loads while the driver starts.
   const SharedLibrary driver("libcuda.so.1", "the NVIDIA driver");
   std::future<std::string> compiler = std::async(std::launch::async, gpu_compiler_identity);
-  if (number >= gpu_count())
-    throw MachineFailure("there is no GPU {}; the visible ones are 0 to {}", number, gpu_count() - 1);
-  return std::make_unique<Gpu>(number, compiler.get());
+  const int visible = gpu_count();
+  std::vector<int> all(visible);
+  std::iota(all.begin(), all.end(), 0);
+  const std::string identity = compiler.get();
+  Devices gpus;
+  for (const int number : numbers.empty() ? all : numbers) {
+    if (number >= visible)
+      throw MachineFailure("there is no GPU {}; the visible ones are 0 to {}", number, visible - 1);
+    gpus.push_back(std::make_shared<Gpu>(number, identity));
+  }
+  return gpus;
 }
 
 }  // namespace gpusolve

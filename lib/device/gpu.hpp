@@ -10,7 +10,8 @@ namespace gpusolve {
 // A line for each visible GPU; there is at least one.
 std::vector<std::string> describe_gpus();
 
-std::unique_ptr<Device> open_gpu(int number);
+// With no numbers, all that are visible.
+Devices open_gpus(const std::vector<int>& numbers);
 
 struct CompiledForGpu {
   std::string machine_code;

@@ -10,7 +10,7 @@ namespace {
 }  // namespace
 
 std::vector<std::string> describe_gpus() { fail(); }
-std::unique_ptr<Device> open_gpu(int /*number*/) { fail(); }
+Devices open_gpus(const std::vector<int>& /*numbers*/) { fail(); }
 CompiledForGpu compile_for_gpu(const std::string& /*source*/, int /*architecture*/) { fail(); }
 std::string gpu_compiler_identity() { fail(); }
 

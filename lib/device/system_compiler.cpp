@@ -1,16 +1,13 @@
 #include "device/system_compiler.hpp"
 
-#include <fcntl.h>
 #include <fmt/ranges.h>
-#include <spawn.h>
-#include <sys/wait.h>
 
 #include <cstdlib>
 #include <fstream>
 
 #include "support/errors.hpp"
 #include "support/files.hpp"
-#include "support/interrupt.hpp"
+#include "support/process.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace gpusolve {
@@ -36,39 +33,14 @@ constexpr const char* kFlags[] = {"-std=c++20",
 
 constexpr int kStackDigits = 20;
 
-// Returns what the command printed.
-std::string run(std::vector<std::string> command, const std::vector<std::string>& more) {
+// Returns what the compiler printed.
+std::string run(Command command, const Command& more) {
   command.insert(command.end(), more.begin(), more.end());
-  std::vector<char*> arguments;
-  arguments.reserve(command.size() + 1);
-  for (std::string& argument : command) arguments.push_back(argument.data());
-  arguments.push_back(nullptr);
-
-  int ends[2] = {};
-  if (pipe2(ends, O_CLOEXEC) != 0) throw MachineFailure("cannot start the compiler: {}", system_error_text());
-  const Descriptor reading(ends[0]);
-  pid_t child = 0;
-  {
-    const Descriptor writing(ends[1]);
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    for (const int stream : {STDOUT_FILENO, STDERR_FILENO})
-      posix_spawn_file_actions_adddup2(&actions, writing.number(), stream);
-    const int failure = posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
-    posix_spawn_file_actions_destroy(&actions);
-    if (failure != 0) {
-      throw MachineFailure(
-          "the CPU needs a C++ compiler, and '{}' did not start: {}. Install g++, or name one in "
-          "GPUSOLVE_CXX",
-          command[0], std::generic_category().message(failure));
-    }
-  }
-  std::string printed = read_all(reading.number()).value_or("");
-  int status = 0;
-  waitpid(child, &status, 0);
-  stop_if_interrupted();
-  if (status != 0) throw MachineFailure("the compiler '{}' failed:\n{:.4000}", command[0], printed);
-  return printed;
+  Finished compiler =
+      run_program(command, "The CPU needs a C++ compiler: install g++, or name one in GPUSOLVE_CXX");
+  if (!compiler.succeeded)
+    throw MachineFailure("the compiler '{}' failed:\n{:.4000}", command[0], compiler.printed);
+  return std::move(compiler.printed);
 }
 
 // 0 if the macro is not defined.

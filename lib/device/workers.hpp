@@ -22,6 +22,7 @@ class Workers {
   Workers& operator=(const Workers&) = delete;
   ~Workers() { end_threads(); }
 
+  int most() const { return most_; }
   // Calls task(0) .. task(count - 1), and waits for them.
   void run(long long count, std::size_t stack_bytes, const std::function<void(long long)>& task);
 

@@ -1,47 +1,136 @@
 #include "integrate/task.hpp"
 
-#include <future>
-
+#include "device/choice.hpp"
 #include "integrate/sweep/result_variables.hpp"
 #include "integrate/sweep/run_sweep.hpp"
-#include "support/errors.hpp"
+#include "support/interrupt.hpp"
 
 namespace gpusolve {
+namespace {
+
+// Starting a GPU takes as long as all the rest of a usual job, so it and the three compiles go on side by
+// side.
+class Preparation {
+ public:
+  Preparation(const std::shared_ptr<Device>& device, const PerKernel<std::string>& sources)
+      : starting_([device] { device->start(); }) {
+    for (const std::string& source : sources) {
+      compiles_.emplace_back([device, source] {
+        const Stopwatch watch;
+        std::string machine_code = device->compile(source);
+        return Compiled{std::move(machine_code), watch.seconds()};
+      });
+    }
+  }
+
+  PerKernel<std::string> finish(Timing& timing) {
+    PerKernel<std::string> machine_code;
+    for (int role = 0; role < kKernelRoles; ++role) {
+      Compiled compiled = compiles_[role].get();
+      machine_code[role] = std::move(compiled.machine_code);
+      timing.compile = std::max(timing.compile, compiled.seconds);
+    }
+    starting_.get();
+    return machine_code;
+  }
+
+ private:
+  struct Compiled {
+    std::string machine_code;
+    double seconds;
+  };
+
+  Errand<void> starting_;
+  std::vector<Errand<Compiled>> compiles_;
+};
+
+std::string continuing_line(const Destination& destination, const Progress& progress,
+                            const std::string& device) {
+  const std::size_t runs = progress.verdicts.size();
+  const std::string& first_device = destination.earlier->timing.device;
+  return fmt::format("continuing {}{}: {} of {} runs are finished, and {} under way",
+                     destination.path.string(), first_device == device ? "" : ", begun on " + first_device,
+                     runs - std::ranges::count(progress.verdicts, kNotRun), runs, progress.suspended.size());
+}
+
+double runs_covered(const Progress& progress) {
+  auto covered =
+      static_cast<double>(progress.verdicts.size() - std::ranges::count(progress.verdicts, kNotRun));
+  for (const auto& run : progress.suspended) covered += run->share;
+  return covered;
+}
+
+}  // namespace
 
 IntegrateTask::IntegrateTask(const Document& document)
     : job_(document.text()), problem_(read_problem(document)), program_(problem_) {}
 
-Outcome IntegrateTask::run(const DeviceChoice& choice, const Destination& destination, Console& console,
-                           const Stopwatch& command) const {
+double IntegrateTask::result_bytes(const Selection& selection) const {
+  return bytes_of(result_variables(problem_, selection));
+}
+
+void IntegrateTask::warn_of_unused(Console& console) const {
   for (const std::string& name : problem_.unused_parameters)
     console.warn(fmt::format("parameters.{}: nothing uses this parameter", name));
-  const std::unique_ptr<Device> device = choice.open(console);
-  ResultInfo info = {job_, kExitDone, {.device = device->name(), .runs = problem_.sweep.runs()}};
-  Timing& timing = info.timing;
+}
 
-  // Starting a GPU takes as long as all the rest of a usual job, so compiling and the file's layout go on
-  // meanwhile.
-  std::future<void> starting = std::async(std::launch::async, &Device::start, device.get());
-  std::vector<Variable> variables = info_variables(info);
-  std::ranges::move(result_variables(problem_), std::back_inserter(variables));
-  ResultFile file(destination.path, variables);
-  const Plan plan = program_.plan_for(device->target());
-  PerKernel<std::string> machine_code;
-  timing.compile = seconds_taken([&] { machine_code = compile_all(*device, program_.sources(plan)); });
-  starting.get();
-  const Campaign campaign = load_campaign(problem_, program_, plan, *device, machine_code);
-  timing.setup = command.seconds() - timing.compile;
+Outcome IntegrateTask::run(const Selection& selection, const Destination& destination, const Setting& setting,
+                           Console& console) const {
+  const long long runs = selection.count();
+  const bool continues = destination.earlier.has_value();
+  const ResultInfo at_start =
+      destination.earlier.value_or(new_info(identity(selection), name_of(setting.devices), runs));
+  const Plan plan = setting.plan ? *setting.plan : program_.plan_for(setting.devices[0]->target());
+  Preparation preparation(setting.devices[0], program_.sources(plan));
 
-  const Summary summary = run_sweep(campaign, file, timing, console);
+  std::vector<Variable> variables = info_variables(at_start);
+  std::ranges::move(result_variables(problem_, selection), std::back_inserter(variables));
+  ResultFile file(destination.path, variables, continues ? ResultFile::kUnfinished : ResultFile::kNew);
+  const Checkpoint checkpoint(destination.path, at_start.identity, problem_, plan);
+  Progress progress = continues ? recover_progress(file, checkpoint, runs, console)
+                                : Progress{std::vector(runs, kNotRun), {}};
+  const double covered = runs_covered(progress);
+  if (continues) console.warn(continuing_line(destination, progress, name_of(setting.devices)));
+  if (covered == 0) write_outline(file, problem_, selection);
+  write_info(file, at_start);
+
+  Timing own;
+  const PerKernel<std::string> machine_code = preparation.finish(own);
+  if (!continues) checkpoint.remove();
+  file.publish(destination.force);
+  own.setup = setting.command.seconds() - own.compile;
+
+  RunQueue queue(std::move(progress));
+  Campaign campaign = {problem_, program_, plan, selection, setting.pace, file, queue};
+  campaign.runs_covered = covered;
+  const auto info_now = [&] {
+    destination.lock.check_held();
+    ResultInfo info = at_start;
+    add_seconds(info.timing, own);
+    add_seconds(info.timing, {.device = {},
+                              .compute = campaign.clocks.compute.seconds(),
+                              .transfer = campaign.clocks.transfer.seconds(),
+                              .write = campaign.clocks.write.seconds(),
+                              .total = setting.command.seconds()});
+    return info;
+  };
+  Ledger ledger(file, checkpoint, info_now);
+  try {
+    run_sweep(campaign, setting.devices, machine_code, ledger, console);
+  } catch (const Error& error) {
+    throw Error(error.exit_code(), fmt::format("{}. {} is unfinished, and the same command continues it",
+                                               error.what(), destination.path.string()));
+  }
+
+  const Summary summary(problem_, selection, queue.verdicts());
+  const long long steps = StoredSteps(file, runs).sum();
+  ResultInfo info = info_now();
+  info.timing.steps = steps;
   info.exit_code = summary.has_failures() ? kExitRunsFailed : kExitDone;
-  timing.steps = summary.steps();
-  timing.total = command.seconds();
+  info.finished = true;
   write_info(file, info);
-  file.publish(destination.replace);
-  return {info,
-          fmt::format("{} run{} in {} ({})\n{}", timing.runs, timing.runs == 1 ? "" : "s",
-                      destination.path.string(), readable_bytes(file.bytes()), summary.text()),
-          summary.all_sound()};
+  checkpoint.remove();
+  return {info, result_line(file, runs) + summary.text(), summary.all_sound()};
 }
 
 }  // namespace gpusolve

@@ -1,28 +1,33 @@
 // The "integrate" task, from a job to a result file.
 #pragma once
 
-#include "device/choice.hpp"
-#include "integrate/codegen/program.hpp"
+#include "integrate/sweep/campaign.hpp"
 #include "io/destination.hpp"
-#include "io/result_info.hpp"
-#include "support/stopwatch.hpp"
+#include "support/console.hpp"
 
 namespace gpusolve {
-
-struct Outcome {
-  ResultInfo info;
-  std::string summary;
-  bool all_sound = true;
-};
 
 class IntegrateTask {
  public:
   // Refuses a faulty job, without a device and without writing.
   explicit IntegrateTask(const Document& document);
 
-  // `command` has run since the program started.
-  Outcome run(const DeviceChoice& choice, const Destination& destination, Console& console,
-              const Stopwatch& command) const;
+  long long runs() const { return problem_.sweep.runs(); }
+  Identity identity(const Selection& selection) const { return {job_, selection.name()}; }
+  double result_bytes(const Selection& selection) const;
+  void warn_of_unused(Console& console) const;
+  const Program& program() const { return program_; }
+
+  struct Setting {
+    Devices devices;
+    Pace pace = {};
+    std::optional<Plan> plan = {};  // instead of the best for the devices
+    Stopwatch command = {};         // has run since the program started
+  };
+
+  // Goes on from the destination's unfinished result, if it has one.
+  Outcome run(const Selection& selection, const Destination& destination, const Setting& setting,
+              Console& console) const;
 
  private:
   std::string job_;

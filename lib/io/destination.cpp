@@ -7,6 +7,15 @@ namespace gpusolve {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+std::string difference(const Identity& found, const Identity& wanted) {
+  if (found.job != wanted.job) return "the result of another job";
+  return fmt::format("{:.60} of this job", found.part.empty() ? "all runs" : found.part);
+}
+
+}  // namespace
+
 void check_writable(const fs::path& path, std::string_view role, const std::vector<fs::path>& others) {
   const auto refuse = [&](std::string_view cause) {
     throw Refusal("cannot write the {} '{}': {}", role, path.string(), cause);
@@ -23,10 +32,23 @@ void check_writable(const fs::path& path, std::string_view role, const std::vect
   if (access((fs::exists(path) ? path : whole.parent_path()).c_str(), W_OK) != 0) refuse(system_error_text());
 }
 
-fs::path replaceable_file(const fs::path& path) {
-  if (fs::exists(path) && !fs::is_regular_file(path))
+std::optional<ResultInfo> earlier_result(const fs::path& path, const Identity& identity, bool force) {
+  if (!fs::exists(path)) return std::nullopt;
+  if (!fs::is_regular_file(path))
     throw Refusal("cannot write the result '{}': it is not a plain file", path.string());
-  return fs::is_symlink(path) ? fs::weakly_canonical(path.parent_path() / fs::read_symlink(path)) : path;
+  std::optional<ResultInfo> earlier = read_info(path);
+  const bool same = earlier && earlier->identity == identity;
+  if (force) return same && !earlier->finished ? earlier : std::nullopt;
+  if (same) return earlier;
+  throw Refusal("{} exists, and {}. Replace it with --force, or name another file with -o", path.string(),
+                earlier ? "holds " + difference(earlier->identity, identity) : "is not a result of gpusolve");
 }
+
+Destination::Destination(const fs::path& named, const Identity& identity, bool replace)
+    : path(fs::is_symlink(named) ? fs::weakly_canonical(named.parent_path() / fs::read_symlink(named))
+                                 : named),
+      force(replace),
+      lock(path),
+      earlier(earlier_result(path, identity, force)) {}
 
 }  // namespace gpusolve

@@ -3,6 +3,8 @@
 
 #include <hdf5.h>
 
+#include <vector>
+
 #include "support/errors.hpp"
 
 namespace gpusolve::hdf5 {
@@ -48,5 +50,24 @@ class FileAccess : public Id {
     return H5Pcreate(H5P_FILE_ACCESS);
   }
 };
+
+// As Matlab shows it.
+inline std::vector<long long> shape_of(hid_t array) {
+  const Id space(H5Dget_space(array));
+  std::vector<hsize_t> lengths(checked(H5Sget_simple_extent_ndims(space)));
+  checked(H5Sget_simple_extent_dims(space, lengths.data(), nullptr));
+  return {lengths.rbegin(), lengths.rend()};
+}
+
+inline std::vector<std::string> array_paths(hid_t file) {
+  std::vector<std::string> paths;
+  const auto note = [](hid_t root, const char* name, const H5L_info_t* link, void* found) -> herr_t {
+    if (link->type == H5L_TYPE_HARD && H5Iget_type(Id(H5Oopen(root, name, H5P_DEFAULT))) == H5I_DATASET)
+      static_cast<std::vector<std::string>*>(found)->emplace_back(name);
+    return 0;
+  };
+  checked(H5Lvisit(file, H5_INDEX_NAME, H5_ITER_INC, note, &paths));
+  return paths;
+}
 
 }  // namespace gpusolve::hdf5

@@ -14,6 +14,7 @@ using hdf5::checked;
 using hdf5::Id;
 
 constexpr hsize_t kUserBlockBytes = 512;
+constexpr const char* kRunAxis = "gpusolve_run_axis";
 
 // 116 characters of text, an unused offset, the version 0x0200 and the byte-order mark.
 std::string mat_header() {
@@ -34,28 +35,57 @@ void set_class(hid_t object, std::string_view matlab_class) {
   set_attribute(object, "MATLAB_class", type, matlab_class.data());
 }
 
+struct Storage {
+  hid_t type;
+  const char* matlab_class;
+};
+
+Storage storage_of(Element element) {
+  return element == Element::kDouble   ? Storage{H5T_NATIVE_DOUBLE, "double"}
+         : element == Element::kSingle ? Storage{H5T_NATIVE_FLOAT, "single"}
+                                       : Storage{H5T_NATIVE_UINT16, "char"};
+}
+
+hid_t new_type(Element element, bool complex) {
+  const hid_t part = storage_of(element).type;
+  if (!complex) return H5Tcopy(part);
+  const Id pair(H5Tcreate(H5T_COMPOUND, 2 * size_of(element)));
+  checked(H5Tinsert(pair, "real", 0, part));
+  checked(H5Tinsert(pair, "imag", size_of(element), part));
+  return H5Tcopy(pair);
+}
+
 std::size_t add_array(hid_t file, const Variable& variable) {
   const std::vector<hsize_t> lengths(variable.shape.rbegin(), variable.shape.rend());
   const Id space(H5Screate_simple(static_cast<int>(lengths.size()), lengths.data(), nullptr));
   const Id creation(H5Pcreate(H5P_DATASET_CREATE));
   checked(H5Pset_alloc_time(creation, H5D_ALLOC_TIME_EARLY));
   checked(H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER));
-  const auto [type, matlab_class] =
-      variable.element == Element::kDouble   ? std::pair(H5T_NATIVE_DOUBLE, "double")
-      : variable.element == Element::kSingle ? std::pair(H5T_NATIVE_FLOAT, "single")
-                                             : std::pair(H5T_NATIVE_UINT16, "char");
-  const std::size_t size = size_of(variable.element);
-  const Id pair(H5Tcreate(H5T_COMPOUND, 2 * size));
-  checked(H5Tinsert(pair, "real", 0, type));
-  checked(H5Tinsert(pair, "imag", size, type));
-  const Id array(H5Dcreate2(file, variable.path.c_str(), variable.complex ? static_cast<hid_t>(pair) : type,
+  const Id array(H5Dcreate2(file, variable.path.c_str(), Id(new_type(variable.element, variable.complex)),
                             space, H5P_DEFAULT, creation, H5P_DEFAULT));
-  set_class(array, matlab_class);
+  set_class(array, storage_of(variable.element).matlab_class);
   if (variable.element == Element::kChar) {
     constexpr int kUtf16 = 2;
     set_attribute(array, "MATLAB_int_decode", H5T_NATIVE_INT, &kUtf16);
   }
+  if (variable.run_axis >= 0) set_attribute(array, kRunAxis, H5T_NATIVE_INT, &variable.run_axis);
   return checked(static_cast<long long>(H5Dget_offset(array)));
+}
+
+// Nothing, if the array is not as add_array() makes them.
+std::optional<Variable> describe(hid_t array, const std::string& path) {
+  Variable variable = {path, hdf5::shape_of(array)};
+  if (H5Aexists(array, kRunAxis) > 0)
+    checked(H5Aread(Id(H5Aopen(array, kRunAxis, H5P_DEFAULT)), H5T_NATIVE_INT, &variable.run_axis));
+  if (H5Dget_offset(array) == HADDR_UNDEF || variable.run_axis >= std::ssize(variable.shape))
+    return std::nullopt;
+  const Id type(H5Dget_type(array));
+  variable.complex = H5Tget_class(type) == H5T_COMPOUND;
+  for (const Element element : {Element::kDouble, Element::kSingle, Element::kChar}) {
+    variable.element = element;
+    if (H5Tequal(type, Id(new_type(element, variable.complex))) > 0) return variable;
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -63,6 +93,12 @@ std::size_t add_array(hid_t file, const Variable& variable) {
 double Variable::bytes() const {
   auto bytes = static_cast<double>(size_of(element) * (complex ? 2 : 1));
   for (const long long length : shape) bytes *= length;
+  return bytes;
+}
+
+double bytes_of(const std::vector<Variable>& variables) {
+  double bytes = 0;
+  for (const Variable& variable : variables) bytes += variable.bytes();
   return bytes;
 }
 
@@ -89,6 +125,19 @@ std::map<std::string, std::size_t> lay_out_mat_file(const std::filesystem::path&
   if (!write_at(file.number(), 0, mat_header()))
     throw MachineFailure("cannot write {}: {}", path.string(), system_error_text());
   return offsets;
+}
+
+Layout read_layout(const std::filesystem::path& path) {
+  const Id file(H5Fopen(path.c_str(), H5F_ACC_RDONLY, hdf5::FileAccess()));
+  Layout layout;
+  for (const std::string& name : hdf5::array_paths(file)) {
+    const Id array(H5Dopen2(file, name.c_str(), H5P_DEFAULT));
+    const std::optional<Variable> variable = describe(array, name);
+    if (!variable) throw Refusal("{}: another program has changed how '{}' is stored", path.string(), name);
+    layout.variables.push_back(*variable);
+    layout.offsets[name] = H5Dget_offset(array);
+  }
+  return layout;
 }
 
 }  // namespace gpusolve

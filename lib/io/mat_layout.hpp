@@ -20,12 +20,24 @@ struct Variable {
   std::vector<long long> shape;  // as Matlab shows it, with two lengths or more, none of them 0
   Element element = Element::kDouble;
   bool complex = false;  // each value is then its real and its imaginary part
+  int run_axis = -1;     // the one with a place for each run, if any; all later axes have length 1
 
   double bytes() const;
+  bool operator==(const Variable&) const = default;
 };
+
+double bytes_of(const std::vector<Variable>& variables);
 
 // Returns the offset of each variable's values.
 std::map<std::string, std::size_t> lay_out_mat_file(const std::filesystem::path& path,
                                                     const std::vector<Variable>& variables);
+
+struct Layout {
+  std::vector<Variable> variables;
+  std::map<std::string, std::size_t> offsets;
+};
+
+// Of a file that was laid out here. Refuses one that another program has rearranged.
+Layout read_layout(const std::filesystem::path& path);
 
 }  // namespace gpusolve

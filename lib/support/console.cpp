@@ -43,14 +43,17 @@ void Console::note(std::string_view message) {
 }
 
 void Console::warn(std::string_view message) {
+  const std::lock_guard lock(mutex_);
   clear_bar();
   write(fmt::format("gpusolve: {}\n", message));
 }
 
 void Console::show_progress(double share_done, double seconds) {
-  if (quiet_ || seconds < next_showing_ || share_done <= 0) return;
-  const std::string state = fmt::format("{:.0f}%, {} left", std::floor(100 * share_done),
-                                        readable_duration(seconds * (1 - share_done) / share_done));
+  const std::lock_guard lock(mutex_);
+  if (quiet_ || seconds < next_showing_ || share_done <= share_at_start_) return;
+  const std::string state =
+      fmt::format("{:.0f}%, {} left", std::floor(100 * share_done),
+                  readable_duration(seconds * (1 - share_done) / (share_done - share_at_start_)));
   if (is_terminal_) {
     const std::string filled(static_cast<std::size_t>(share_done * kBarWidth), '#');
     write(fmt::format("\r[{:<{}}] {}\033[K", filled, kBarWidth, state));
@@ -63,6 +66,7 @@ void Console::show_progress(double share_done, double seconds) {
 }
 
 void Console::clear_bar() {
+  const std::lock_guard lock(mutex_);
   if (bar_shown_) write("\r\033[K");
   bar_shown_ = false;
 }

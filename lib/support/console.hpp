@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdio>
+#include <mutex>
 #include <string>
 #include <string_view>
 
@@ -23,7 +24,10 @@ class Console {
   void note(std::string_view message);
   void warn(std::string_view message);
 
-  void start_progress() { watch_ = {}; }
+  void start_progress(double share_done) {
+    watch_ = {};
+    share_at_start_ = share_done;
+  }
   // A bar on a terminal; otherwise lines that grow ever sparser, as suits a log.
   void show_progress(double share_done) { show_progress(share_done, watch_.seconds()); }
   void show_progress(double share_done, double seconds);
@@ -32,11 +36,13 @@ class Console {
  private:
   void write(std::string_view text);
 
+  std::recursive_mutex mutex_;
   bool quiet_;
   std::FILE* stream_;
   bool is_terminal_;
   bool bar_shown_ = false;
   double next_showing_;
+  double share_at_start_ = 0;
   Stopwatch watch_;
 };
 

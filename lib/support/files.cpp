@@ -25,6 +25,17 @@ std::optional<std::string> read_file(const std::filesystem::path& path, std::siz
   return file.is_open() ? read_all(file.number(), limit) : std::nullopt;
 }
 
+bool read_at(int descriptor, std::size_t offset, std::span<std::byte> bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = pread(descriptor, bytes.data(), bytes.size(), static_cast<off_t>(offset));
+    if (count == 0) errno = ENODATA;
+    if (count <= 0) return false;
+    offset += count;
+    bytes = bytes.subspan(count);
+  }
+  return true;
+}
+
 bool write_at(int descriptor, std::size_t offset, std::string_view bytes) {
   while (!bytes.empty()) {
     const ssize_t count = pwrite(descriptor, bytes.data(), bytes.size(), static_cast<off_t>(offset));

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -36,6 +37,7 @@ class Descriptor {
 std::optional<std::string> read_all(int descriptor, std::size_t limit = std::string::npos);
 std::optional<std::string> read_file(const std::filesystem::path& path,
                                      std::size_t limit = std::string::npos);
+bool read_at(int descriptor, std::size_t offset, std::span<std::byte> bytes);
 bool write_at(int descriptor, std::size_t offset, std::string_view bytes);
 bool write_file(const std::filesystem::path& path, std::string_view bytes);
 

@@ -16,7 +16,7 @@ std::atomic<int> caught_signal = 0;
 void catch_interrupts() {
   struct sigaction action = {};
   action.sa_handler = [](int signal) { caught_signal = signal; };
-  action.sa_flags = SA_RESETHAND | SA_RESTART;
+  action.sa_flags = SA_RESTART;
   for (const int signal : {SIGINT, SIGTERM, SIGUSR1, SIGHUP}) {
     struct sigaction before = {};
     sigaction(signal, nullptr, &before);
@@ -28,11 +28,11 @@ void catch_interrupts() {
   std::signal(SIGPIPE, SIG_IGN);
 }
 
+bool is_interrupted() { return caught_signal != 0; }
+
 void stop_if_interrupted() {
-  if (const int signal = caught_signal; signal != 0) {
-    throw Error(kExitSignal + signal,
-                fmt::format("stopped by a signal ({}); no result was written", strsignal(signal)));
-  }
+  if (const int signal = caught_signal; signal != 0)
+    throw Error(kExitSignal + signal, fmt::format("stopped by a signal ({})", strsignal(signal)));
 }
 
 }  // namespace gpusolve

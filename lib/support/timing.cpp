@@ -6,6 +6,10 @@
 
 namespace gpusolve {
 
+void add_seconds(Timing& sum, const Timing& more) {
+  for (const auto& [name, phase] : kPhases) sum.*phase += more.*phase;
+}
+
 std::string timing_table(const Timing& timing) {
   std::string table = fmt::format("Timing on {}\n", timing.device);
   for (const auto& [name, phase] : kPhases) {

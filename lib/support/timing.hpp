@@ -18,6 +18,9 @@ constexpr std::pair<const char*, double Timing::*> kPhases[] = {
     {"setup", &Timing::setup},       {"compile", &Timing::compile}, {"compute", &Timing::compute},
     {"transfer", &Timing::transfer}, {"write", &Timing::write},     {"total", &Timing::total}};
 
+// Of work that several commands have shared.
+void add_seconds(Timing& sum, const Timing& more);
+
 std::string timing_table(const Timing& timing);
 std::string timing_json(const Timing& timing);
 

@@ -6,6 +6,7 @@ suites:
            chosen steps cost
   cpu      a spectral sweep on one core against FFTW
   command  wall-clock time of the whole command, with the kernel cache cold and warm
+  campaign whole commands of large sweeps: many runs, a large result, runs that stop early
 
 Rows go to standard output as they finish, and progress to standard error. What this machine cannot run is
 skipped, with the reason. The exit status is 1 if a result differs, a program fails or nothing was measured.

@@ -60,8 +60,21 @@ TEST_CASE("a faulty command is refused, and writes nothing") {
       {"job.json --frce", "--frce"},
       {"job.json --threads 0", "--threads"},
       {"job.json --device tpu", "expected auto"},
-      {"job.json --device 0,1", "not supported yet"},
-      {"job.json --shard 1/2", "--shard is not supported yet"},
+      {"job.json --device 0,", "expected auto"},
+      {"job.json --shard 1/2", "2 shards are more than the runs"},
+      {"job.json --shard 0/2", "I is from 1 to N"},
+      {"job.json --runs 2", "are 1 to 1"},
+      {"job.json --runs 1 --shard 1/1", "excludes"},
+      {"job.json --checkpoint 0", "--checkpoint"},
+      {"job.json --set repeats=1e9 --set time.frames=9999 --set time.step=1", "would take 5.12 PB"},
+      {"merge notes", "name the result"},
+      {"merge notes none.h5 -o r.h5", "none.h5 is missing"},
+      {"--force merge notes -o r.h5", "comes before its options"},
+      {"submit job.json", "--shards is required"},
+      {"submit job.json --shards 2", "2 shards are more than the runs"},
+      {"submit job.json --shards 1 --device 0", "Slurm chooses"},
+      {"submit job.json --shards 1 --set time.step=0", "time.step"},
+      {"submit job.json --shards 1 -o notes", "is not a result"},
       {"check job.json", "'check' is not supported yet"},
       {"job.json -o none/r.h5", "No such file"},
       {"job.json -o job.json --force", "for something else"},
@@ -75,7 +88,7 @@ TEST_CASE("a faulty command is refused, and writes nothing") {
     const Ending ending = space.shell(std::string("$GPUSOLVE ") + item.first);
     CHECK(ending.code == 2);
     CHECK_CONTAINS(ending.error, item.second);
-    CHECK(space.shell("ls; cat notes").out == "job.json\nnotes\npipe\nkeep\n");
+    CHECK(space.shell("ls -A; cat notes").out == ".error\n.out\njob.json\nnotes\npipe\nkeep\n");
   }
 }
 
@@ -93,7 +106,7 @@ TEST_CASE("without a GPU, auto takes the CPU and says why, and gpu fails") {
   CHECK_CONTAINS(space.shell(hidden + "devices").out, "cpu  CPU (");
 }
 
-TEST_CASE("a failure of the machine exits with 1 and keeps the old result") {
+TEST_CASE("a failure before the job has started exits with 1, and --force keeps the old result") {
   const Workspace space(heat_job().with({"time.frames=500"}));
   space.write("job.h5", "old");
   for (const std::string script : {"GPUSOLVE_CXX=./none $GPUSOLVE --device cpu", "ulimit -f 100; $G"}) {
@@ -102,14 +115,6 @@ TEST_CASE("a failure of the machine exits with 1 and keeps the old result") {
     CHECK(ending.code == 1);
     CHECK(space.shell("ls; cat job.h5").out == "job.h5\njob.json\nold");
   }
-}
-
-TEST_CASE("a signal ends a long job with 128 + its number") {
-  const Workspace space(heat_job().with({"time.stop=1e9"}));
-  const Ending ending = space.shell(
-      "$G job.json & until [ -s job.h5.partial ]; do sleep 0.05; done; sleep 1; kill -TERM $!; wait $!");
-  CHECK(ending.code == 128 + SIGTERM);
-  CHECK(space.shell("ls").out == "job.json\n");
 }
 
 TEST_SUITE_END();

@@ -24,10 +24,15 @@ class Workspace {
     REQUIRE(write_file(path(name), text));
   }
 
-  // In the script, $G is the program on the device under test.
+  // In a script, $G is the program on the device under test, and $FAULTY sets it up with file_faults.cpp.
+  std::string prologue() const {
+    return fmt::format(
+        R"(cd '{}' && G="$GPUSOLVE --device {}" && FAULTY="LD_PRELOAD=${{GPUSOLVE%/*}}/libfile_faults.so")",
+        folder_.path().string(), device_name());
+  }
+
   Ending shell(const std::string& script) const {
-    const std::string whole = fmt::format("cd '{}' && G=\"$GPUSOLVE --device {}\" && ({}) >.out 2>.error",
-                                          folder_.path().string(), device_name(), script);
+    const std::string whole = fmt::format("{} && ({}) >.out 2>.error", prologue(), script);
     const int status = std::system(whole.c_str());
     return {WEXITSTATUS(status), read(".out"), read(".error")};
   }

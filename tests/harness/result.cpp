@@ -1,7 +1,9 @@
 #include "harness/result.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
+#include <span>
 
 #include "io/hdf5.hpp"
 
@@ -13,12 +15,9 @@ using hdf5::Id;
 
 Array read_array(hid_t dataset) {
   const Id space(H5Dget_space(dataset));
-  std::vector<hsize_t> lengths(H5Sget_simple_extent_ndims(space));
-  H5Sget_simple_extent_dims(space, lengths.data(), nullptr);
   const Id attribute(H5Aopen(dataset, "MATLAB_class", H5P_DEFAULT));
   const Id text_type(H5Aget_type(attribute));
-  Array array = {{lengths.rbegin(), lengths.rend()},
-                 Values(H5Sget_simple_extent_npoints(space)),
+  Array array = {hdf5::shape_of(dataset), Values(H5Sget_simple_extent_npoints(space)),
                  std::string(H5Tget_size(text_type), ' ')};
   const auto read_part = [&](const char* name, Values& part) {
     const Id type(H5Tcreate(H5T_COMPOUND, sizeof(double)));
@@ -43,12 +42,8 @@ double worse(double a, double b) { return std::isnan(a) || a > b ? a : b; }
 Result::Result(const std::filesystem::path& path) {
   const hdf5::FileAccess access;
   const Id file(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access));
-  const auto visit = [](hid_t root, const char* name, const H5L_info_t* /*link*/, void* result) -> herr_t {
-    const Id object(H5Oopen(root, name, H5P_DEFAULT));
-    if (H5Iget_type(object) == H5I_DATASET) static_cast<Result*>(result)->arrays_[name] = read_array(object);
-    return 0;
-  };
-  checked(H5Lvisit(file, H5_INDEX_NAME, H5_ITER_NATIVE, visit, this));
+  for (const std::string& name : hdf5::array_paths(file))
+    arrays_[name] = read_array(Id(H5Dopen2(file, name.c_str(), H5P_DEFAULT)));
 }
 
 double Result::error(const Exact& exact, const std::string& field) const {
@@ -81,6 +76,22 @@ std::vector<unsigned long long> Result::bits_of_run(int run) const {
     }
   }
   return bits;
+}
+
+std::string Result::differences(const Result& other) const {
+  const auto same_bits = [](const Values& a, const Values& b) {
+    return std::ranges::equal(std::as_bytes(std::span(a)), std::as_bytes(std::span(b)));
+  };
+  std::string names = arrays_.size() == other.arrays_.size() ? "" : "the number of variables; ";
+  for (const auto& [name, array] : arrays_) {
+    if (name.starts_with("info/timing/seconds") || name.ends_with("/device")) continue;
+    if (!other.has(name) || array.shape != other[name].shape ||
+        array.matlab_class != other[name].matlab_class || !same_bits(array.values, other[name].values) ||
+        !same_bits(array.imaginary, other[name].imaginary)) {
+      names += name + "; ";
+    }
+  }
+  return names;
 }
 
 double distance(const Values& a, const Values& b) {

@@ -43,6 +43,8 @@ class Result {
   double error(const Exact& exact, const std::string& field = "u") const;
   // All that is stored of one run, but for its number, as bits.
   std::vector<unsigned long long> bits_of_run(int run) const;
+  // The variables that differ in any bit, but for the timing.
+  std::string differences(const Result& other) const;
 
  private:
   std::map<std::string, Array> arrays_;

@@ -1,8 +1,6 @@
 #include "harness/solve.hpp"
 
 #include "device/choice.hpp"
-#include "integrate/sweep/result_variables.hpp"
-#include "integrate/sweep/run_sweep.hpp"
 #include "support/errors.hpp"
 #include "support/scratch_folder.hpp"
 
@@ -42,22 +40,22 @@ Job decay_job() {
                           "integrator=rk4", "time.step=null"});
 }
 
-Result solve(const Job& job, const Tweaks& tweaks) {
-  const Problem problem = read_problem(job.document());
-  const Program program(problem);
+Outcome solve_into(const std::filesystem::path& path, const Job& job, const Tweaks& tweaks,
+                   const std::function<Selection(long long)>& select) {
+  const IntegrateTask task(job.document());
+  const Selection selection = select ? select(task.runs()) : Selection(task.runs());
   Console console(true);
-  const std::unique_ptr<Device> device = DeviceChoice(device_name(), 0).open(console);
-  device->start();
-  Plan plan = program.plan_for(device->target());
-  if (tweaks.plan) plan = tweaks.plan(program, plan);
-  Campaign campaign =
-      load_campaign(problem, program, plan, *device, compile_all(*device, program.sources(plan)));
-  if (tweaks.campaign) tweaks.campaign(campaign);
+  IntegrateTask::Setting setting = {{}, tweaks.pace};
+  for (int n = 0; n < tweaks.devices; ++n)
+    setting.devices.push_back(DeviceChoice(device_name(), 0).open(console)[0]);
+  if (tweaks.plan)
+    setting.plan = tweaks.plan(task.program(), task.program().plan_for(setting.devices[0]->target()));
+  return task.run(selection, Destination(path, task.identity(selection), true), setting, console);
+}
+
+Result solve(const Job& job, const Tweaks& tweaks) {
   const ScratchFolder folder;
-  ResultFile file(folder.path() / "result.h5", result_variables(problem));
-  Timing timing;
-  run_sweep(campaign, file, timing, console);
-  file.publish(false);
+  solve_into(folder.path() / "result.h5", job, tweaks);
   return Result(folder.path() / "result.h5");
 }
 

@@ -9,7 +9,7 @@
 #include <span>
 
 #include "harness/result.hpp"
-#include "integrate/sweep/batch.hpp"
+#include "integrate/task.hpp"
 
 template <class T>
 struct doctest::StringMaker<std::vector<T>> {
@@ -54,9 +54,13 @@ Job decay_job();
 // Ways to run a job that must not change its result.
 struct Tweaks {
   std::function<Plan(const Program&, Plan)> plan = nullptr;
-  std::function<void(Campaign&)> campaign = nullptr;
+  Pace pace = {};
+  int devices = 1;
 };
 
+// `select` is given the number of runs.
+Outcome solve_into(const std::filesystem::path& path, const Job& job, const Tweaks& tweaks = {},
+                   const std::function<Selection(long long)>& select = nullptr);
 Result solve(const Job& job, const Tweaks& tweaks = {});
 
 // The message of the Refusal that the work ends in, or "accepted".

@@ -46,10 +46,6 @@ Values without_nan(Values values) {
   return values;
 }
 
-void check_same(const Result& a, const Result& b) {
-  for (int run = 0; run < std::ssize(a.statuses()); ++run) CHECK(a.bits_of_run(run) == b.bits_of_run(run));
-}
-
 }  // namespace
 
 TEST_SUITE_BEGIN("sweeps");
@@ -71,16 +67,36 @@ TEST_CASE("a run has the same bits in any company") {
   }
 }
 
-TEST_CASE("slices, batches, pages and windows change nothing") {
+TEST_CASE("slices, batches, pages, windows, regrouping and more devices change nothing") {
   for (const Job& base : jobs()) {
     const Job job = with_values(base, many_values());
     const Result whole = solve(job);
-    check_same(whole, solve(job, {.campaign = [](Campaign& campaign) { campaign.slice_seconds = 0; }}));
-    for (const std::size_t memory : {1 << 10, 1 << 17, 1 << 19}) {
-      const auto squeeze = [&](Campaign& campaign) {
-        campaign.tiling = tile(campaign.problem, campaign.program, campaign.plan, {64, memory, 1});
-      };
-      check_same(whole, solve(job, {.campaign = squeeze}));
+    CHECK(whole.differences(solve(job, {.pace = {.slice_seconds = 0}})) == "");
+    for (const std::size_t memory : {1 << 10, 1 << 17, 1 << 19, 1 << 30}) {
+      INFO(job.settings, " in ", memory, " bytes");
+      CHECK(whole.differences(solve(job, {.pace = {.most_memory_bytes = memory}})) == "");
+      const Pace restless = {.slice_seconds = 2e-5,
+                             .helpers_after_seconds = 0,
+                             .most_memory_bytes = memory,
+                             .regroup_threshold = 0};
+      CHECK(whole.differences(solve(job, {.pace = restless, .devices = 3})) == "");
+    }
+  }
+}
+
+TEST_CASE("runs that are suspended after every step go on to the same bits") {
+  std::vector<Job> all = jobs();
+  all.push_back(all[0].with(
+      {"precision=single", "equations=u_t = sqrt(a)*u_xx + cos(x)*noise()", "initial.u=randn()"}));
+  all.push_back(all[2].with({"initial.u=x > 1"}));
+  for (const Job& base : all) {
+    const Job job = with_values(base, {0.3, 2, -1, 3.5, 0.1, 1, 1.5, 0.7, 3});
+    const Result whole = solve(job);
+    for (const std::size_t memory : {1 << 15, 1 << 30}) {
+      INFO(job.settings, " in ", memory, " bytes");
+      CHECK(whole.differences(solve(
+                job, {.pace = {.checkpoint_seconds = 0, .slice_seconds = 0, .most_memory_bytes = memory}})) ==
+            "");
     }
   }
 }

@@ -20,12 +20,12 @@ TEST_CASE("a sweep of any size is cut to fit its memory, with every output in on
     const Program program(problem);
     const Plan plan = program.plan_for(
         {.is_gpu = trial % 2 == 0, .vector_bytes = 64, .shared_bytes = 100000, .processors = 20});
-    const Capacity capacity = {static_cast<long long>(up_to(18)), 384 << 20, 1};
-    const Tiling tiling = tile(problem, program, plan, capacity);
+    const Capacity capacity = {384 << 20, 1, 2};
+    const Tiling tiling = tile(problem, program, plan, problem.sweep.runs(), capacity, up_to(12));
     CHECK(tiling.batch_runs % plan.runs_per_group() == 0);
     CHECK(2 * tiling.page_bytes +
               tiling.batch_runs * tiling.state_bytes * (gs::kCopies + tiling.window_outputs) <=
-          capacity.memory_bytes);
+          capacity.memory_bytes / tiling.workers);
     std::vector<long long> covered(3);
     for (const PageRange& page : tiling.pages) {
       REQUIRE(covered == std::vector<long long>{page.outputs.first, page.frames.first, page.samples.first});

@@ -1,5 +1,7 @@
 #include "io/result_file.hpp"
 
+#include <random>
+
 #include "harness/solve.hpp"
 #include "support/scratch_folder.hpp"
 
@@ -32,14 +34,27 @@ TEST_CASE("values written by offset are where HDF5 looks for them") {
   CHECK(read_file(path)->starts_with("MATLAB 7.3 MAT-file"));
 }
 
-TEST_CASE("a second writer is refused, and harms nothing") {
+TEST_CASE("fragments land where they belong, and leave the gaps alone") {
+  std::mt19937 random(8);
   const ScratchFolder folder;
-  ResultFile first(folder.path() / "r.h5", small());
-  first.write("a", 7);
-  CHECK_CONTAINS(refusal_of([&] { ResultFile(folder.path() / "r.h5", small()).bytes(); }),
-                 "another gpusolve is writing");
-  first.publish(false);
-  CHECK(Result(folder.path() / "r.h5")["a"](0) == 7);
+  Values expected(200000);
+  const std::vector<Variable> variables = {{"a", {std::ssize(expected), 1}}};
+  ResultFile(folder.path() / "r.h5", variables).publish(false);
+  const ResultFile file(folder.path() / "r.h5", variables, ResultFile::kUnfinished);
+  for (int round = 1; round <= 12; ++round) {
+    std::vector<Fragment> fragments;
+    for (std::size_t at = 0, count = 0; (at += count + random() % (1 << round)) < expected.size();) {
+      count = std::min<std::size_t>(1 + random() % (1 << random() % 10), expected.size() - at);
+      std::ranges::generate(std::span(expected).subspan(at, count), std::ref(random));
+      fragments.push_back({at * sizeof(double), std::as_bytes(std::span(expected).subspan(at, count))});
+    }
+    file.write_fragments("a", fragments);
+    CHECK((file.read("a", 0, std::ssize(expected)) == expected));
+  }
+  CHECK(!file.make_durable([] { return true; }));
+  CHECK(file.make_durable([] { return false; }));
+  CHECK_CONTAINS(refusal_of([&] { ResultFile(file.path(), small(), ResultFile::kUnfinished).bytes(); }),
+                 "not this job's");
 }
 
 TEST_CASE("a result that is too large or not finished leaves no file") {
@@ -52,15 +67,12 @@ TEST_CASE("a result that is too large or not finished leaves no file") {
   CHECK(fs::is_empty(folder.path()));
 }
 
-TEST_CASE("a file that appears meanwhile is kept, and so is the result") {
+TEST_CASE("a file that appears meanwhile is kept") {
   const ScratchFolder folder;
-  {
-    ResultFile file(folder.path() / "r.h5", small());
-    REQUIRE(write_file(folder.path() / "r.h5", "precious"));
-    CHECK_THROWS_AS(file.publish(false), MachineFailure);
-  }
-  CHECK(*read_file(folder.path() / "r.h5") == "precious");
-  CHECK(Result(folder.path() / "r.h5.partial").has("a"));
+  ResultFile file(folder.path() / "r.h5", small());
+  REQUIRE(write_file(folder.path() / "r.h5", "precious"));
+  CHECK_CONTAINS(refusal_of([&] { file.publish(false); }), "has appeared meanwhile");
+  CHECK(read_file(folder.path() / "r.h5") == "precious");
 }
 
 TEST_SUITE_END();

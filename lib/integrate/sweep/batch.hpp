@@ -1,24 +1,9 @@
-// The runs that are on the device, and the launches that move them on.
+// The runs that a worker has on its device, and the launches that move them on. Each has a slot there.
 #pragma once
 
-#include <span>
-
-#include "integrate/sweep/tiling.hpp"
-#include "support/timing.hpp"
+#include "integrate/sweep/state_mover.hpp"
 
 namespace gpusolve {
-
-// A problem that is compiled and cut to fit.
-struct Campaign {
-  const Problem& problem;
-  const Program& program;
-  const Plan& plan;
-  Device& device;
-  PerKernel<std::unique_ptr<Kernel>> kernels;
-  Tiling tiling;
-  // One launch of the time loop lasts about this long, so that a sweep can be watched and stopped.
-  double slice_seconds = 0.1;
-};
 
 // The memory of a page: its frames, then its samples.
 struct PageMemory {
@@ -26,39 +11,64 @@ struct PageMemory {
   std::byte* samples;
 };
 
+// How a batch stands to the end of a window.
+struct Census {
+  long long runs_on_way = 0, groups_on_way = 0;
+  bool any_unfinished = false, any_ended = false;
+  int known_outputs = 0;  // no run has a value for a later one; after its end a run has NaN
+  double covered = 0;     // the shares of their time that the runs have covered, summed
+};
+
+// A batch's runs as they leave it.
+struct Departure {
+  std::vector<long long> places;
+  std::vector<gs::Record> records;
+  SuspendedRuns suspended;
+};
+
 class Batch {
  public:
-  Batch(const Campaign& campaign, Timing& timing);
+  Batch(Campaign& campaign, const Station& station);
 
-  // Sets up the runs from `first_run` on.
-  void start(long long first_run);
-  // `after_slice` is given the share of the batch's time that is covered.
-  void fill_page(const PageRange& page, const PageMemory& memory,
-                 const std::function<void(double)>& after_slice);
+  void start(Assignment assignment);
+  void open_page(const PageRange& page, const PageMemory& memory);
+  void open_window(OutputRange outputs);
+  // Moves the runs that are on their way by this many steps at most. Returns the seconds taken.
+  double advance(int budget);
+  // Fills the window's part of the page.
+  void observe();
+  // Takes unfinished runs out of the batch: those that head for an output before this one.
+  void suspend_before(int output);
+  Departure finish();
 
-  long long first_run() const { return first_run_; }
-  // On the device the last run is repeated, to fill its group.
-  long long padded_runs() const { return arguments_.runs; }
-  std::span<const gs::Record> records() const { return std::span(records_).first(runs_); }
+  const Census& census() const { return census_; }
+  const Assignment& assignment() const { return assignment_; }
+  // The last run is repeated, to fill its group.
+  long long slots() const { return arguments_.runs; }
 
  private:
   template <class T>
   T* allocate(std::size_t count);
   template <class T>
-  const T* upload_new(const std::vector<T>& values);
+  T* upload(T* to, const std::vector<T>& values);
   void upload_constants();
-  double launch(KernelRole role, long long groups);
-  void finish_window(const std::function<void(double)>& after_slice);
-  double share_covered() const;
+  void resume();
+  double launch(KernelRole role, int times = 1);
+  double share_of(long long slot) const;
+  void take_census();
 
-  const Campaign& campaign_;
-  Timing& timing_;
+  Campaign& campaign_;
+  const Station& station_;
+  StateMover mover_;
   std::vector<Memory> memory_;
   double* device_constants_ = nullptr;
   gs::Arguments arguments_{};
+  Assignment assignment_;
+  long long runs_ = 0;
   std::vector<double> constants_;
   std::vector<gs::Record> records_;
-  long long first_run_ = 0, runs_ = 0;
+  SuspendedRuns suspended_;
+  Census census_;
 };
 
 }  // namespace gpusolve

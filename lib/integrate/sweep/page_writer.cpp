@@ -1,8 +1,7 @@
 #include "integrate/sweep/page_writer.hpp"
 
-#include "support/interrupt.hpp"
+#include "integrate/sweep/result_variables.hpp"
 #include "support/rounding.hpp"
-#include "support/stopwatch.hpp"
 
 namespace gpusolve {
 namespace {
@@ -10,81 +9,115 @@ namespace {
 constexpr std::size_t kPieceBytes = 1 << 20;
 constexpr long long kMostCopiers = 2;
 
+void wait_for(const std::shared_future<void>& task) {
+  if (task.valid()) task.wait();
+}
+
 }  // namespace
 
-PageWriter::PageWriter(const Campaign& campaign, const ResultFile& file)
+PageWriter::PageWriter(Campaign& campaign, const Station& station)
     : campaign_(campaign),
-      file_(file),
-      piece_bytes_(std::clamp<std::size_t>(campaign.tiling.page_bytes, 1, kPieceBytes)),
-      copiers_(std::clamp<long long>(divide_up(campaign.tiling.page_bytes, kPieceBytes), 1, kMostCopiers)),
-      staging_(campaign.device.allocate_staging(copiers_ * piece_bytes_)) {}
+      station_(station),
+      piece_bytes_(std::clamp<std::size_t>(station.tiling.page_bytes, 1, kPieceBytes)),
+      copiers_(std::clamp<long long>(divide_up(station.tiling.page_bytes, kPieceBytes), 1, kMostCopiers)),
+      staging_(station.device.allocate_staging(copiers_ * piece_bytes_)) {}
+
+PageWriter::~PageWriter() { wait_for(last_task_); }
+
+// After a failure no later task runs, so no run is settled whose values are missing.
+void PageWriter::enqueue(std::function<void()> task) {
+  last_task_ = std::async(std::launch::async, [this, earlier = last_task_, task = std::move(task)]() mutable {
+    wait_for(std::exchange(earlier, {}));
+    if (failed_.exchange(true)) return;
+    campaign_.halt.guard([&] {
+      std::exchange(task, nullptr)();
+      failed_ = false;
+    });
+  });
+}
 
 PageMemory PageWriter::free_memory(const PageRange& page, const Batch& batch) {
-  Memory& memory = pages_[turn_];
-  turn_ = 1 - turn_;
-  if (!memory) memory = campaign_.device.allocate(campaign_.tiling.page_bytes);
-  return {memory.get(),
-          memory.get() + batch.padded_runs() * page.frames.count * campaign_.tiling.frame_bytes};
+  const Tiling& tiling = station_.tiling;
+  Buffer& buffer = buffer_for(page);
+  wait_for(buffer.read);
+  if (!buffer.memory) {
+    buffer.memory = station_.device.allocate(
+        page.final ? tiling.batch_runs * (tiling.frame_bytes + tiling.sample_bytes) : tiling.page_bytes);
+  }
+  return {buffer.memory.get(), buffer.memory.get() + batch.slots() * page.frames.count * tiling.frame_bytes};
+}
+
+std::shared_ptr<const Rows> PageWriter::rows_of(const PageRange& page, const Batch& batch, OutputRange range,
+                                                int all_outputs, int gs::Output::*kind) const {
+  const auto& [places, suspended] = batch.assignment();
+  if (page.final) return std::make_shared<Rows>(places);
+  // How many of this kind the page has before each of its outputs.
+  std::vector<std::size_t> counts = {0};
+  for (int output = page.outputs.first; output < page.outputs.end(); ++output)
+    counts.push_back(counts.back() + (campaign_.problem.schedule.outputs[output].*kind >= 0 ? 1 : 0));
+  const auto before = [&](int output) {
+    return counts[std::clamp(output - page.outputs.first, 0, page.outputs.count)];
+  };
+  auto rows = std::make_shared<Rows>(Rows::Shape{static_cast<std::size_t>(all_outputs),
+                                                 static_cast<std::size_t>(range.first), counts.back(),
+                                                 before(batch.census().known_outputs)});
+  for (std::size_t slot = 0; slot < places.size(); ++slot)
+    rows->add(places[slot], suspended.empty() ? 0 : before(suspended[slot]->record.output));
+  return rows;
 }
 
 void PageWriter::write(const PageRange& page, const PageMemory& memory, const Batch& batch) {
   const Problem& problem = campaign_.problem;
-  std::vector<Rows> variables;
-  const auto add = [&](const std::vector<Named>& named, const std::byte* source, OutputRange range,
-                       int all_outputs, std::size_t points) {
-    const int outputs = page.final ? 1 : all_outputs;
+  std::vector<Source> sources;
+  const auto add = [&](const std::vector<Named>& named, const std::byte* values, OutputRange range,
+                       int all_outputs, int gs::Output::*kind, std::size_t points) {
+    if (named.empty()) return;
+    const std::shared_ptr<const Rows> rows = rows_of(page, batch, range, all_outputs, kind);
     for (const Named& variable : named) {
       const std::size_t each = points * variable.value.parts().size() * problem.scalar_bytes();
-      variables.push_back({(page.final ? "final/" : "") + variable.name, source, batch.records().size(),
-                           range.count * each, (batch.first_run() * outputs + range.first) * each,
-                           outputs * each});
-      source += batch.padded_runs() * range.count * each;
+      sources.push_back({(page.final ? "final/" : "") + variable.name, values, each, rows});
+      values += batch.slots() * range.count * each;
     }
   };
-  add(problem.saves, memory.frames, page.frames, problem.schedule.frames, problem.grid.points);
-  add(problem.measures, memory.samples, page.samples, problem.schedule.samples, 1);
-  wait();
-  for (std::size_t copier = 0; copier < copiers_; ++copier) {
-    copies_.push_back(std::async(std::launch::async, &PageWriter::copy, this, variables, copier));
-  }
+  add(problem.saves, memory.frames, page.frames, problem.schedule.frames, &gs::Output::frame,
+      problem.grid.points);
+  add(problem.measures, memory.samples, page.samples, problem.schedule.samples, &gs::Output::sample, 1);
+  enqueue([this, sources = std::move(sources)] {
+    std::vector<std::future<void>> others;
+    for (std::size_t copier = 1; copier < copiers_; ++copier)
+      others.push_back(std::async(std::launch::async, [&, copier] { copy(sources, copier); }));
+    copy(sources, 0);
+    for (std::future<void>& other : others) other.get();
+  });
+  buffer_for(page).read = last_task_;
+  if (!page.final) turn_ = 1 - turn_;
 }
 
 // The copiers take pieces in turn, so that one can download while another writes.
-PageWriter::Seconds PageWriter::copy(const std::vector<Rows>& variables, std::size_t copier) {
-  Seconds seconds;
-  std::byte* const staging = staging_.get() + copier * piece_bytes_;
-  for (const Rows& rows : variables) {
-    const std::size_t total = rows.count * rows.bytes;
-    for (std::size_t first = copier * piece_bytes_; first < total; first += copiers_ * piece_bytes_) {
-      stop_if_interrupted();
-      const std::size_t end = std::min(total, first + piece_bytes_);
-      seconds.transfer +=
-          seconds_taken([&] { campaign_.device.download(staging, rows.source + first, end - first); });
-      seconds.write += seconds_taken([&] {
-        for (std::size_t at = first, count = 0; at < end; at += count) {
-          count = rows.bytes == rows.stride ? end - at : std::min(end - at, rows.bytes - at % rows.bytes);
-          file_.write_bytes(rows.variable, rows.offset + at / rows.bytes * rows.stride + at % rows.bytes,
-                            {staging + (at - first), count});
-        }
-      });
+void PageWriter::copy(const std::vector<Source>& sources, std::size_t copier) {
+  for (const Source& source : sources) {
+    const std::size_t total = source.rows->values() * source.value_bytes;
+    for (std::size_t start = copier * piece_bytes_; start < total; start += copiers_ * piece_bytes_) {
+      campaign_.halt.throw_if_overdue();
+      const std::span piece(staging_.get() + copier * piece_bytes_, std::min(piece_bytes_, total - start));
+      const std::vector<Fragment> fragments = source.rows->fragments(source.value_bytes, start, piece);
+      if (fragments.empty()) continue;
+      campaign_.clocks.transfer.time(
+          [&] { station_.device.download(piece.data(), source.values + start, piece.size()); });
+      campaign_.clocks.write.time([&] { campaign_.file.write_fragments(source.variable, fragments); });
     }
   }
-  return seconds;
 }
 
-void PageWriter::wait() {
-  for (std::future<Seconds>& copy : copies_) {
-    const Seconds seconds = copy.get();
-    seconds_.transfer += seconds.transfer / copiers_;
-    seconds_.write += seconds.write / copiers_;
-  }
-  copies_.clear();
-}
-
-void PageWriter::finish(Timing& timing) {
-  wait();
-  timing.transfer += seconds_.transfer;
-  timing.write += seconds_.write;
+void PageWriter::settle(Departure departure) {
+  enqueue([this, departure = std::move(departure)] {
+    campaign_.clocks.write.time([&] { write_records(campaign_.file, departure.places, departure.records); });
+    std::vector<Verdict> verdicts;
+    verdicts.reserve(departure.records.size());
+    for (const gs::Record& record : departure.records)
+      verdicts.push_back(verdict_on(record, campaign_.problem));
+    campaign_.queue.settle(departure.places, verdicts, departure.suspended);
+  });
 }
 
 }  // namespace gpusolve

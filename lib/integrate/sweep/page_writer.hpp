@@ -1,47 +1,55 @@
-// Copies pages from the device into the result file, while the next one is computed.
+// Copies a worker's pages from the device into the result file, in order, while the next one is computed.
 #pragma once
 
 #include <array>
 #include <future>
 
 #include "integrate/sweep/batch.hpp"
-#include "io/result_file.hpp"
+#include "integrate/sweep/rows.hpp"
 
 namespace gpusolve {
 
 class PageWriter {
  public:
-  PageWriter(const Campaign& campaign, const ResultFile& file);
+  PageWriter(Campaign& campaign, const Station& station);
+  PageWriter(const PageWriter&) = delete;
+  PageWriter& operator=(const PageWriter&) = delete;
+  ~PageWriter();
 
   // Memory that no copy is reading.
   PageMemory free_memory(const PageRange& page, const Batch& batch);
   // Starts to write what the batch has put there.
   void write(const PageRange& page, const PageMemory& memory, const Batch& batch);
-  // Waits for the last page, and adds the time that all have taken.
-  void finish(Timing& timing);
+  // Gives the runs back to the queue, once their pages are written.
+  void settle(Departure departure);
 
  private:
-  // One variable of a page: a row for each run, packed on the device and `stride` apart in the file.
-  struct Rows {
+  // One variable of a page.
+  struct Source {
     std::string variable;
-    const std::byte* source;
-    std::size_t count, bytes, offset, stride;
+    const std::byte* values;
+    std::size_t value_bytes;
+    std::shared_ptr<const Rows> rows;
   };
-  struct Seconds {
-    double transfer = 0, write = 0;
+  struct Buffer {
+    Memory memory;
+    std::shared_future<void> read;
   };
 
-  Seconds copy(const std::vector<Rows>& variables, std::size_t copier);
-  void wait();
+  Buffer& buffer_for(const PageRange& page) { return buffers_[page.final ? 2 : turn_]; }
+  std::shared_ptr<const Rows> rows_of(const PageRange& page, const Batch& batch, OutputRange range,
+                                      int all_outputs, int gs::Output::*kind) const;
+  void copy(const std::vector<Source>& sources, std::size_t copier);
+  void enqueue(std::function<void()> task);
 
-  const Campaign& campaign_;
-  const ResultFile& file_;
+  Campaign& campaign_;
+  const Station& station_;
   std::size_t piece_bytes_, copiers_;
-  std::array<Memory, 2> pages_;
+  std::array<Buffer, 3> buffers_;
   Memory staging_;
   int turn_ = 0;
-  Seconds seconds_;
-  std::vector<std::future<Seconds>> copies_;  // last, so that they end before what they use does
+  std::shared_future<void> last_task_;
+  std::atomic<bool> failed_ = false;
 };
 
 }  // namespace gpusolve

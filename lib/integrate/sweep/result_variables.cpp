@@ -2,19 +2,32 @@
 
 #include <algorithm>
 
-#include "integrate/sweep/verdict.hpp"
+#include "integrate/sweep/rows.hpp"
+#include "io/result_info.hpp"
+#include "support/interrupt.hpp"
 
 namespace gpusolve {
 namespace {
 
-constexpr std::size_t kMostBuffered = 1 << 17;
+constexpr long long kMostBuffered = 1 << 15;
+constexpr const char* kStatus = "runs/status";
+constexpr const char* kCause = "runs/cause";
+constexpr const char* kSteps = "runs/steps";
+
+constexpr std::pair<const char*, double (*)(const gs::Record&)> kRecordColumns[] = {
+    {"runs/reached", gs::time_reached},
+    {"runs/time_error", [](const gs::Record& record) { return record.time_error; }},
+    {"runs/grid_error", [](const gs::Record& record) { return record.grid_error; }},
+    {kSteps, [](const gs::Record& record) { return static_cast<double>(record.steps); }}};
+
+using AppendRun = std::function<void(long long run, std::vector<double>& to)>;
 
 // x, t or t_samples. It has one column, or one for each run.
 struct Axis {
   std::string name;
   long long length;
   bool swept;
-  std::function<void(long long run, std::vector<double>& to)> append_column;
+  AppendRun append_column;
 };
 
 Axis time_axis(const Problem& problem, const char* name, int length, int gs::Output::*place) {
@@ -47,88 +60,115 @@ std::vector<Axis> axes_of(const Problem& problem) {
   return axes;
 }
 
-void write_columns(const ResultFile& file, const Axis& axis, long long first_run, long long end_run) {
+void write_each_run(const ResultFile& file, const std::string& variable, const Selection& selection,
+                    const AppendRun& append) {
   std::vector<double> values;
-  for (long long run = first_run; run < end_run; ++run) {
-    axis.append_column(run, values);
-    if (values.size() < kMostBuffered && run + 1 < end_run) continue;
-    file.write(axis.name, values, (run + 1) * axis.length - std::ssize(values));
+  for (long long place = 0, written = 0; place < selection.count(); ++place) {
+    append(selection.run_at(place), values);
+    if (std::ssize(values) < kMostBuffered && place + 1 < selection.count()) continue;
+    stop_if_interrupted();
+    file.write(variable, values, written);
+    written += std::ssize(values);
     values.clear();
   }
 }
 
-struct RunColumn {
-  const char* path;
-  double (*value)(const gs::Record&, const Problem&, long long run);
-};
-
-#define RUN_COLUMN(name, value)                                                                \
-  {                                                                                            \
-    "runs/" name,                                                                              \
-        []([[maybe_unused]] const gs::Record& record, [[maybe_unused]] const Problem& problem, \
-           [[maybe_unused]] long long run) -> double { return value; }                         \
-  }
-
-constexpr RunColumn kRunColumns[] = {
-    RUN_COLUMN("number", run + 1),
-    RUN_COLUMN("status", status_of(verdict_on(record, problem))),
-    RUN_COLUMN("reached", gs::time_reached(record)),
-    RUN_COLUMN("steps", record.steps),
-    RUN_COLUMN("time_error", record.time_error),
-    RUN_COLUMN("grid_error", record.grid_error),
-};
+std::vector<double> statuses_of(std::span<const Verdict> verdicts) {
+  std::vector<double> statuses(verdicts.size());
+  std::ranges::transform(verdicts, statuses.begin(), status_of);
+  return statuses;
+}
 
 }  // namespace
 
-std::vector<Variable> result_variables(const Problem& problem) {
-  const long long runs = problem.sweep.runs();
+std::vector<Variable> result_variables(const Problem& problem, const Selection& selection) {
+  const long long runs = selection.count();
   const Element element = problem.single ? Element::kSingle : Element::kDouble;
-  std::vector<Variable> variables = {{"info/shape", {std::ssize(problem.sweep.shape()), 1}}};
+  std::vector<Variable> variables = shape_variables(problem.sweep.shape(), !selection.name().empty());
   for (const Axis& axis : axes_of(problem))
-    variables.push_back({axis.name, {axis.length, axis.swept ? runs : 1}});
-  for (const Named& parameter : problem.parameters)
-    variables.push_back({parameter.name, {runs, 1}, Element::kDouble, parameter.value.is_complex()});
-  for (const RunColumn& column : kRunColumns) variables.push_back({column.path, {runs, 1}});
+    variables.push_back(
+        {axis.name, {axis.length, axis.swept ? runs : 1}, Element::kDouble, false, axis.swept ? 1 : -1});
+  const auto add_column = [&](const std::string& path, bool complex = false) {
+    variables.push_back({path, {runs, 1}, Element::kDouble, complex, 0});
+  };
+  for (const Named& parameter : problem.parameters) add_column(parameter.name, parameter.value.is_complex());
+  for (const char* path : {"runs/number", kStatus, kCause}) add_column(path);
+  for (const auto& [path, value] : kRecordColumns) add_column(path);
   const auto add = [&](const std::vector<Named>& all, const std::string& prefix,
-                       const std::vector<long long>& shape) {
+                       const std::vector<long long>& shape, int run_axis) {
     if (std::ranges::count(shape, 0) > 0) return;
     for (const Named& named : all)
-      variables.push_back({prefix + named.name, shape, element, named.value.is_complex()});
+      variables.push_back({prefix + named.name, shape, element, named.value.is_complex(), run_axis});
   };
-  add(problem.measures, "", {problem.schedule.samples, runs});
-  add(problem.saves, "", {problem.grid.points, problem.schedule.frames, runs});
+  add(problem.measures, "", {problem.schedule.samples, runs}, 1);
+  add(problem.saves, "", {problem.grid.points, problem.schedule.frames, runs}, 2);
   if (problem.stop_when) {
-    add(problem.measures, "final/", {runs, 1});
-    add(problem.saves, "final/", {problem.grid.points, runs});
+    add(problem.measures, "final/", {runs, 1}, 0);
+    add(problem.saves, "final/", {problem.grid.points, runs}, 1);
   }
   return variables;
 }
 
-void write_common(const ResultFile& file, const Problem& problem) {
-  file.write("info/shape", problem.sweep.shape());
-  for (const Axis& axis : axes_of(problem)) {
-    if (!axis.swept) write_columns(file, axis, 0, 1);
+void write_outline(const ResultFile& file, const Problem& problem, const Selection& selection) {
+  write_shape(file, problem.sweep.shape(),
+              selection.name().empty() ? std::nullopt : std::optional(selection.count()));
+  for (const Axis& axis : axes_of(problem))
+    write_each_run(file, axis.name, axis.swept ? selection : Selection(1), axis.append_column);
+  for (const Named& parameter : problem.parameters) {
+    RunValues parts_in(problem.sweep, parameter.value.parts());
+    write_each_run(file, parameter.name, selection, [&](long long run, std::vector<double>& to) {
+      for (const double part : parts_in(run)) to.push_back(part);
+    });
+  }
+  write_each_run(file, "runs/number", selection,
+                 [](long long run, std::vector<double>& to) { to.push_back(run + 1); });
+  // The causes are written too, so that they have their room when the disk is full.
+  for (long long first = 0; first < selection.count(); first += kMostBuffered) {
+    stop_if_interrupted();
+    write_verdicts(file, first, std::vector(std::min(kMostBuffered, selection.count() - first), kNotRun));
   }
 }
 
-void write_runs(const ResultFile& file, const Problem& problem, long long first_run,
-                std::span<const gs::Record> records) {
-  for (const Axis& axis : axes_of(problem)) {
-    if (axis.swept) write_columns(file, axis, first_run, first_run + std::ssize(records));
+void write_records(const ResultFile& file, std::span<const long long> places,
+                   std::span<const gs::Record> records) {
+  const Rows rows(places);
+  std::vector<double> column(records.size());
+  for (const auto& [path, value] : kRecordColumns) {
+    std::ranges::transform(records, column.begin(), value);
+    file.write_fragments(path, rows.fragments(sizeof(double), 0, std::as_bytes(std::span(column))));
   }
-  std::vector<double> column;
-  for (const Named& parameter : problem.parameters) {
-    RunValues parts_in(problem.sweep, parameter.value.parts());
-    column.clear();
-    for (std::size_t n = 0; n < records.size(); ++n)
-      std::ranges::copy(parts_in(first_run + n), std::back_inserter(column));
-    file.write(parameter.name, column, first_run * std::ssize(parameter.value.parts()));
+}
+
+void write_verdicts(const ResultFile& file, long long first_place, std::span<const Verdict> verdicts) {
+  file.write(kCause, std::vector<double>(verdicts.begin(), verdicts.end()), first_place);
+  file.write(kStatus, statuses_of(verdicts), first_place);
+}
+
+std::vector<Verdict> recover_verdicts(const ResultFile& file, long long runs) {
+  std::vector<Verdict> verdicts;
+  verdicts.reserve(runs);
+  for (long long first = 0; first < runs; first += kMostBuffered) {
+    stop_if_interrupted();
+    const long long count = std::min(kMostBuffered, runs - first);
+    for (const double cause : file.read(kCause, first, count))
+      verdicts.push_back(cause > 0 && cause < static_cast<int>(kVerdicts) ? static_cast<Verdict>(cause)
+                                                                          : kNotRun);
+    const std::vector<double> statuses = statuses_of(std::span(verdicts).last(count));
+    if (statuses != file.read(kStatus, first, count)) file.write(kStatus, statuses, first);
   }
-  column.resize(records.size());
-  for (const auto& [path, value] : kRunColumns) {
-    for (std::size_t n = 0; n < records.size(); ++n) column[n] = value(records[n], problem, first_run + n);
-    file.write(path, column, first_run);
-  }
+  return verdicts;
+}
+
+long long StoredSteps::of(long long place) {
+  if (place < first_ || place >= first_ + std::ssize(held_))
+    held_ = file_.read(kSteps, first_ = place, std::min(kMostBuffered, runs_ - place));
+  return static_cast<long long>(held_[place - first_]);
+}
+
+long long StoredSteps::sum() {
+  long long sum = 0;
+  for (long long place = 0; place < runs_; ++place) sum += of(place);
+  return sum;
 }
 
 }  // namespace gpusolve

@@ -3,17 +3,33 @@
 
 #include <span>
 
-#include "integrate/problem/problem.hpp"
+#include "integrate/sweep/verdict.hpp"
 #include "io/result_file.hpp"
 
 namespace gpusolve {
 
-std::vector<Variable> result_variables(const Problem& problem);
+std::vector<Variable> result_variables(const Problem& problem, const Selection& selection);
 
-// What all runs share.
-void write_common(const ResultFile& file, const Problem& problem);
-// The parameters, axes and outcomes of the runs from `first_run` on.
-void write_runs(const ResultFile& file, const Problem& problem, long long first_run,
-                std::span<const gs::Record> records);
+// What is known before any run: axes, parameters, and status 5.
+void write_outline(const ResultFile& file, const Problem& problem, const Selection& selection);
+// How far these runs have come, and their errors.
+void write_records(const ResultFile& file, std::span<const long long> places,
+                   std::span<const gs::Record> records);
+void write_verdicts(const ResultFile& file, long long first_place, std::span<const Verdict> verdicts);
+// Also mends the statuses that a kill has left behind their causes.
+std::vector<Verdict> recover_verdicts(const ResultFile& file, long long runs);
+
+// Reads runs.steps, which is quickest in ascending order.
+class StoredSteps {
+ public:
+  StoredSteps(const ResultFile& file, long long runs) : file_(file), runs_(runs) {}
+  long long of(long long place);
+  long long sum();
+
+ private:
+  const ResultFile& file_;
+  long long runs_, first_ = 0;
+  std::vector<double> held_;
+};
 
 }  // namespace gpusolve

@@ -1,20 +1,14 @@
 #pragma once
 
-#include "integrate/sweep/batch.hpp"
-#include "integrate/sweep/verdict.hpp"
-#include "io/result_file.hpp"
+#include "integrate/sweep/campaign.hpp"
+#include "integrate/sweep/ledger.hpp"
 #include "support/console.hpp"
 
 namespace gpusolve {
 
-// The kernels are compiled side by side.
-PerKernel<std::string> compile_all(const Device& device, const PerKernel<std::string>& sources);
-
-// The device must be started.
-Campaign load_campaign(const Problem& problem, const Program& program, const Plan& plan, Device& device,
-                       const PerKernel<std::string>& machine_code);
-
-// Computes every run, and writes all of result_variables().
-Summary run_sweep(const Campaign& campaign, const ResultFile& file, Timing& timing, Console& console);
+// Computes and writes the runs of the campaign's queue. The first device must be started. After a signal or a
+// failure, it stores what has been done, and throws.
+void run_sweep(Campaign& campaign, const Devices& devices, const PerKernel<std::string>& machine_code,
+               Ledger& ledger, Console& console);
 
 }  // namespace gpusolve

@@ -9,6 +9,8 @@ namespace gpusolve {
 
 struct OutputRange {
   int first = 0, count = 0;
+
+  int end() const { return first + count; }
 };
 
 struct PageRange {
@@ -17,15 +19,18 @@ struct PageRange {
 };
 
 struct Tiling {
+  int workers;           // on the device, each with a batch
   long long batch_runs;  // whole groups
   int window_outputs;
   std::vector<PageRange> pages;
-  std::size_t page_bytes;  // of the largest page
+  std::size_t page_bytes;  // of the largest page but the final one
 
   // For one run.
   std::size_t field_bytes, state_bytes, frame_bytes, sample_bytes;
 };
 
-Tiling tile(const Problem& problem, const Program& program, const Plan& plan, const Capacity& capacity);
+// `runs` is the device's part of the sweep.
+Tiling tile(const Problem& problem, const Program& program, const Plan& plan, long long runs,
+            const Capacity& capacity, long long groups_at_once);
 
 }  // namespace gpusolve

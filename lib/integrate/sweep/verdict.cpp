@@ -22,6 +22,7 @@ struct Meaning {
 };
 
 constexpr Meaning kMeanings[kVerdicts] = {
+    {gs::kUnfinished, "not yet run", ""},
     {gs::kDone, "done", ""},
     {gs::kStopped, "stopped by stop_when",
      "The struct 'final' holds them as they ended; runs.reached says when."},
@@ -42,6 +43,7 @@ constexpr Meaning kMeanings[kVerdicts] = {
 }  // namespace
 
 Verdict verdict_on(const gs::Record& record, const Problem& problem) {
+  if (record.status == gs::kSuspended) return kNotRun;
   if (record.status == gs::kDiverged) return kBlewUp;
   if (record.status == gs::kStalled) return record.out_of_steps ? kOutOfSteps : kNotConverged;
   const Verdict sound = record.status == gs::kStopped ? kStoppedSound : kSound;
@@ -56,17 +58,14 @@ Verdict verdict_on(const gs::Record& record, const Problem& problem) {
 
 gs::RunStatus status_of(Verdict verdict) { return kMeanings[verdict].status; }
 
-Summary::Summary(const Problem& problem) : problem_(problem) {}
-
-void Summary::add(long long first_run, std::span<const gs::Record> records) {
+Summary::Summary(const Problem& problem, const Selection& selection, std::span<const Verdict> verdicts)
+    : problem_(problem), runs_(selection.count()) {
   std::vector<double> values(problem_.sweep.parameters().size());
-  for (long long n = 0; n < std::ssize(records); ++n) {
-    steps_ += records[n].steps;
-    const Verdict verdict = verdict_on(records[n], problem_);
-    Tally& tally = tallies_[verdict];
-    if (tally.count++ == 0) tally.first_run = first_run + n;
-    if (verdict == kSound) continue;
-    problem_.sweep.values_of(first_run + n, values);
+  for (long long place = 0; place < runs_; ++place) {
+    Tally& tally = tallies_[verdicts[place]];
+    if (tally.count++ == 0) tally.first_run = selection.run_at(place);
+    if (verdicts[place] == kSound) continue;
+    problem_.sweep.values_of(selection.run_at(place), values);
     for (std::size_t slot = 0; slot < values.size(); ++slot) {
       if (tally.count == 1) tally.parameters.push_back({values[slot], values[slot]});
       Interval& interval = tally.parameters[slot];

@@ -5,10 +5,13 @@
 #include <span>
 
 #include "integrate/problem/problem.hpp"
+#include "job/selection.hpp"
 
 namespace gpusolve {
 
-enum Verdict {
+// The values of runs.cause. A place that was never written reads as 0, which claims nothing.
+enum Verdict : unsigned char {
+  kNotRun,
   kSound,
   kStoppedSound,
   kStepTooLong,
@@ -24,14 +27,9 @@ gs::RunStatus status_of(Verdict verdict);
 
 class Summary {
  public:
-  explicit Summary(const Problem& problem);
+  Summary(const Problem& problem, const Selection& selection, std::span<const Verdict> verdicts);
 
-  void add(long long first_run, std::span<const gs::Record> records);
-
-  long long steps() const { return steps_; }
-  bool all_sound() const {
-    return tallies_[kSound].count + tallies_[kStoppedSound].count == problem_.sweep.runs();
-  }
+  bool all_sound() const { return tallies_[kSound].count + tallies_[kStoppedSound].count == runs_; }
   bool has_failures() const;
   std::string text() const;
 
@@ -48,7 +46,7 @@ class Summary {
 
   const Problem& problem_;
   std::array<Tally, kVerdicts> tallies_;
-  long long steps_ = 0;
+  long long runs_;
 };
 
 }  // namespace gpusolve

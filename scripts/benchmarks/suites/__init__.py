@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from benchmarks.outcome import Outcome
 from benchmarks.settings import Settings
-from benchmarks.suites import breadth, command, cpu, gpu
+from benchmarks.suites import breadth, campaign, command, cpu, gpu
 
 
 @dataclass(frozen=True)
@@ -19,5 +19,6 @@ SUITES = {
     "gpu": Suite(gpu.run, gpu.ROWS, 3),
     "breadth": Suite(breadth.run, breadth.ROWS, 1),
     "cpu": Suite(cpu.run, cpu.ROWS, 3),
+    "campaign": Suite(campaign.run, campaign.ROWS, 3),
     "command": Suite(command.run, command.ROWS, 3),
 }

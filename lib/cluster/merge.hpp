@@ -1,0 +1,16 @@
+// Makes of all shards the result that one command would have written.
+#pragma once
+
+#include "cluster/shard_set.hpp"
+#include "io/destination.hpp"
+#include "support/console.hpp"
+
+namespace gpusolve {
+
+inline Identity identity_of(const ShardSet& set) { return {set.shards[0].info.identity.job}; }
+
+// No more than two buffers of `buffer_bytes` are held.
+Outcome merge(const ShardSet& set, const Destination& destination, Console& console,
+              std::size_t buffer_bytes = 16 << 20);
+
+}  // namespace gpusolve
