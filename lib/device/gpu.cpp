@@ -15,7 +15,8 @@ namespace gpusolve {
 namespace {
 
 constexpr std::size_t kMostMemoryBytes = std::size_t{4} << 30;
-constexpr int kStreams = 2;
+// Two fall into step, and leave the same gaps.
+constexpr int kStreams = 4;
 constexpr double kPointStepsPerProcessorSecond = 5e8;
 
 const CudaDriver& cuda() {

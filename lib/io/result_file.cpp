@@ -9,6 +9,7 @@
 
 #include "support/console.hpp"
 #include "support/errors.hpp"
+#include "support/interrupt.hpp"
 
 namespace gpusolve {
 
@@ -73,6 +74,7 @@ ResultFile::ResultFile(fs::path path, const std::vector<Variable>& variables, Or
   try {
     offsets_ = lay_out_mat_file(draft_path_, variables);
     open_at(draft_path_);
+    reserve_room();
   } catch (...) {
     unlink(draft_path_.c_str());
     throw;
@@ -91,6 +93,21 @@ ResultFile::~ResultFile() {
 void ResultFile::open_at(const fs::path& path) {
   file_ = Descriptor(open(path.c_str(), O_RDWR | O_CLOEXEC));
   if (!file_.is_open()) fail();
+}
+
+// Where the file system can reserve, this finds a quota before any work, and speeds up scattered writes. A
+// file that needs the room of the one that it replaces has to do without.
+void ResultFile::reserve_room() const {
+  constexpr off_t kAtOnce = 1 << 30;
+  const auto size = static_cast<off_t>(fs::file_size(draft_path_));
+  if (bytes_ < kRegionBytes || bytes_freed_with(path_) > kRegionBytes) return;
+  for (off_t start = 0; start < size; start += kAtOnce) {
+    stop_if_interrupted();
+    if (fallocate(file_.number(), 0, start, std::min(kAtOnce, size - start)) == 0) continue;
+    if (errno != ENOSPC && errno != EDQUOT) return;
+    throw Refusal("the result would take {}, which {} cannot have: {}", readable_bytes(bytes_),
+                  path_.string(), system_error_text());
+  }
 }
 
 void ResultFile::fail() const {

@@ -57,6 +57,7 @@ class ResultFile {
 
  private:
   void open_at(const std::filesystem::path& path);
+  void reserve_room() const;
   void put(std::size_t offset, std::span<const std::byte> bytes) const;
   void get(std::size_t offset, std::span<std::byte> bytes) const;
   [[noreturn]] void fail() const;

@@ -24,7 +24,7 @@ Pacer::Pacer(const Campaign& campaign, const Station& station)
       tiling_(station.tiling),
       groups_at_once_(static_cast<double>(station.kernels[kAdvance]->groups_at_once())),
       fewest_useful_groups_(
-          std::min(groups_at_once_ / station.capacity.streams,
+          std::min(groups_at_once_ / std::min(station.capacity.streams, 2),
                    static_cast<double>(tiling_.batch_runs) / campaign.plan.runs_per_group())),
       seconds_a_step_(
           2 * std::min<double>(groups_at_once_ * campaign.plan.runs_per_group(), tiling_.batch_runs) *

@@ -10,7 +10,7 @@ namespace {
 constexpr std::size_t kShares = 4;
 constexpr std::size_t kMostWindowBytes = 256 << 20;
 // A batch may have to be suspended and stored within a second.
-constexpr std::size_t kMostSuspendedBytes = 32 << 20;
+constexpr std::size_t kMostSuspendedBytes = 24 << 20;
 // A batch fills the device this many times at most, or more often if its runs are tiny.
 constexpr long long kMostLoads = 64, kMostValuesInLoads = 16384;
 
@@ -56,8 +56,8 @@ Tiling tile(const Problem& problem, const Program& program, const Plan& plan, lo
   const std::size_t output_bytes = tiling.frame_bytes + tiling.sample_bytes;
 
   // A page that holds whole runs is written in one piece, which is worth a smaller batch but not an idle
-  // device.
-  const long long load = groups_at_once * group;
+  // device: any two workers fill it.
+  const long long load = divide_up(groups_at_once, divide_up(tiling.workers, 2)) * group;
   const long long wanted_runs =
       std::min({fitting(share, schedule.frames * tiling.frame_bytes + schedule.samples * tiling.sample_bytes),
                 fitting(kMostSuspendedBytes, suspended_bytes(problem, plan) + record_bytes),
