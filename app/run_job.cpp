@@ -3,10 +3,12 @@
 #include "device/choice.hpp"
 #include "integrate/task.hpp"
 #include "support/interrupt.hpp"
+#include "support/parallel.hpp"
 
 namespace gpusolve {
 
 int run_job(const RunOptions& options, const Stopwatch& command) {
+  limit_threads(options.threads);
   const DeviceChoice device(options.device, options.threads);
   const Document document = options.document();
   const IntegrateTask task(document);

@@ -10,6 +10,7 @@
 #include "device/system_compiler.hpp"
 #include "device/workers.hpp"
 #include "support/files.hpp"
+#include "support/parallel.hpp"
 
 namespace gpusolve {
 namespace {

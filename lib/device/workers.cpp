@@ -1,10 +1,7 @@
 #include "device/workers.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <system_error>
-#include <thread>
 
 #ifdef __x86_64__
 #include <pmmintrin.h>
@@ -27,12 +24,6 @@ void flush_subnormals_in_this_thread() {
 }
 
 }  // namespace
-
-int available_threads() {
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
-  return static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
-}
 
 void Workers::end_threads() {
   {

@@ -12,9 +12,6 @@
 
 namespace gpusolve {
 
-// The processors that this process may use.
-int available_threads();
-
 class Workers {
  public:
   explicit Workers(int most) : most_(most) {}
