@@ -1,6 +1,7 @@
 """A case folder: one workload at one size, as a baseline sees it. baselines/case.hpp is the C++ side.
 
 Every input, scalars included, is a file of raw doubles, NAME.f64; a complex number is two of them.
+Only indices are 32-bit integers, in NAME.i32.
 A fixed-step baseline advances in chunks of `chunk_steps` steps. After `check_chunks` of them it keeps the
 fields of the `checked_runs`, `run_values` doubles each. It then takes `samples` timings of at least about
 `sample_seconds` each. It leaves their median, in run-steps per second, in rate.f64 and the fields in
@@ -11,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from benchmarks.schemes import Array, Inputs, Numbers, Problem
 
@@ -52,6 +54,9 @@ class Case:
 
     def write(self, name: str, values: Numbers | float) -> None:
         np.asarray(values, np.complex128 if np.iscomplexobj(values) else np.float64).tofile(self._file(name))
+
+    def write_indices(self, name: str, indices: ArrayLike) -> None:
+        np.asarray(indices, np.int32).tofile(self.folder / f"{name}.i32")
 
     def array(self, name: str) -> Array:
         return np.fromfile(self._file(name), dtype=np.float64)

@@ -1,12 +1,14 @@
 """Times gpusolve beside library baselines and checks that their results agree.
 
 suites:
-  gpu      parameter sweeps against cuFFT, cuSPARSE, hand-written kernels and JAX
-  breadth  other sizes, fields and run counts, Newton's method, ODEs, and what measures and
-           chosen steps cost
-  cpu      a spectral sweep on one core against FFTW
-  command  wall-clock time of the whole command, with the kernel cache cold and warm
-  campaign whole commands of large sweeps: many runs, a large result, runs that stop early
+  gpu           parameter sweeps against cuFFT, cuSPARSE, hand-written kernels and JAX
+  breadth       other sizes, fields and run counts, Newton's method, ODEs, and what measures and
+                chosen steps cost
+  cpu           a spectral sweep on one core against FFTW
+  command       wall-clock time of the whole command, with the kernel cache cold and warm
+  campaign      whole commands of large sweeps: many runs, a large result, runs that stop early
+  linsolve      an iteration of CG and BiCGSTAB against cuSPARSE and cuBLAS
+  linsolve-cpu  the same on the CPU against Eigen, and reading Matrix Market against SciPy
 
 Rows go to standard output as they finish, and progress to standard error. What this machine cannot run is
 skipped, with the reason. The exit status is 1 if a result differs, a program fails or nothing was measured.
@@ -27,8 +29,8 @@ from benchmarks.suites import SUITES
 
 
 def row_listing() -> str:
-    lines = [f"  {name:9}{' '.join(suite.rows)}" for name, suite in SUITES.items()]
-    wrapper = textwrap.TextWrapper(100, subsequent_indent=" " * 11, break_on_hyphens=False)
+    lines = [f"  {name:14}{' '.join(suite.rows)}" for name, suite in SUITES.items()]
+    wrapper = textwrap.TextWrapper(100, subsequent_indent=" " * 16, break_on_hyphens=False)
     return "\n".join(["rows:", *map(wrapper.fill, lines)])
 
 

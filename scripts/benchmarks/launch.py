@@ -39,7 +39,8 @@ class Assignment:
 class NativeBaseline:
     label: str
     program: str  # its source file
-    library: str | None = None  # names both the header and the library
+    header: str | None = None  # without it, the baseline is skipped
+    options: tuple[str, ...] = ()  # for the compiler
 
     def require(self) -> None:
         compiler = COMPILERS[Path(self.program).suffix][0]
@@ -53,9 +54,8 @@ class NativeBaseline:
         source = PACKAGE / "baselines" / self.program
         compiler = COMPILERS[source.suffix]
         program = assignment.scratch / source.stem
-        libraries = [f"-l{self.library}"] if self.library else []
         try:
-            process.run([*compiler, source, "-o", program, *libraries], assignment.environment)
+            process.run([*compiler, source, "-o", program, *self.options], assignment.environment)
         except process.Failed:
             self._require_header(compiler[0], program.with_suffix(".probe" + source.suffix))
             raise
@@ -64,12 +64,12 @@ class NativeBaseline:
         return worker
 
     def _require_header(self, compiler: str, probe: Path) -> None:
-        if self.library:
-            probe.write_text(f"#include <{self.library}.h>\n")
+        if self.header:
+            probe.write_text(f"#include <{self.header}>\n")
             try:
                 process.run([compiler, "-E", probe])
             except process.Failed as error:
-                raise process.Unavailable(f"{compiler} cannot include {self.library}.h") from error
+                raise process.Unavailable(f"{compiler} cannot include {self.header}") from error
 
 
 @dataclass(frozen=True)
@@ -104,9 +104,15 @@ JAX = JaxBaseline("JAX, one jitted loop", "jax", "jax_loop")
 EXPONAX = JaxBaseline("Exponax", "exponax", "exponax_loop")
 TSIT5 = JaxBaseline("Diffrax Tsit5", "diffrax", "diffrax_lorenz", ("Tsit5",))
 DOPRI5 = JaxBaseline("Diffrax Dopri5", "diffrax", "diffrax_lorenz", ("Dopri5",))
-CUFFT = NativeBaseline("cuFFT in a graph", "etdrk4_cufft.cu", "cufft")
+CUFFT = NativeBaseline("cuFFT in a graph", "etdrk4_cufft.cu", "cufft.h", ("-lcufft",))
 STEP_KERNEL = NativeBaseline("kernel per step in a graph", "burgers_kernel.cu")
-CUSPARSE = NativeBaseline("cuSPARSE gtsv2 in a graph", "drift_cusparse.cu", "cusparse")
-NEWTON_CUSPARSE = NativeBaseline("cuSPARSE Newton in a graph", "newton_cusparse.cu", "cusparse")
+CUSPARSE = NativeBaseline("cuSPARSE gtsv2 in a graph", "drift_cusparse.cu", "cusparse.h", ("-lcusparse",))
+NEWTON_CUSPARSE = NativeBaseline(
+    "cuSPARSE Newton in a graph", "newton_cusparse.cu", "cusparse.h", ("-lcusparse",)
+)
 THOMAS = NativeBaseline("Thomas kernel in a graph", "drift_thomas.cu")
-FFTW = NativeBaseline("FFTW", "ks_fftw.cpp", "fftw3")
+FFTW = NativeBaseline("FFTW", "ks_fftw.cpp", "fftw3.h", ("-lfftw3",))
+KRYLOV_CUSPARSE = NativeBaseline(
+    "cuSPARSE and cuBLAS in a graph", "krylov_cusparse.cu", "cusparse.h", ("-lcusparse", "-lcublas")
+)
+EIGEN = NativeBaseline("Eigen", "krylov_eigen.cpp", "eigen3/Eigen/Sparse", ("-fopenmp", "-DNDEBUG"))

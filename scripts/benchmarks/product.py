@@ -69,8 +69,8 @@ class Product:
         """Allows time for compiling on a busy machine."""
         return self.solve_file(*write_job(job, folder), process.PREPARATION_LIMIT, runs_may_fail)
 
-    def time(self, job: Job, folder: Path) -> Report:
-        return self.solve_file(*write_job(job, folder), process.TIMING_LIMIT)
+    def time(self, job: Job, folder: Path, runs_may_fail: bool = False) -> Report:
+        return self.solve_file(*write_job(job, folder), process.TIMING_LIMIT, runs_may_fail)
 
 
 def write_job(job: Job, folder: Path) -> tuple[Path, Path]:

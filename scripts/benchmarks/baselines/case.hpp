@@ -23,12 +23,10 @@ class Case {
 
   template <class T = double>
   std::vector<T> array(const std::string& name) const {
-    std::vector<T> values(std::filesystem::file_size(file(name)) / sizeof(T));
-    std::ifstream stream(file(name), std::ios::binary);
-    stream.read(reinterpret_cast<char*>(values.data()), values.size() * sizeof(T));
-    if (!stream) throw std::runtime_error("cannot read " + file(name).string());
-    return values;
+    return read<T>(file(name));
   }
+
+  std::vector<int> indices(const std::string& name) const { return read<int>(folder_ / (name + ".i32")); }
 
   template <class T = double>
   std::vector<T> in_every_run(const std::string& name) const {
@@ -54,6 +52,15 @@ class Case {
   }
 
  private:
+  template <class T>
+  static std::vector<T> read(const std::filesystem::path& path) {
+    std::vector<T> values(std::filesystem::file_size(path) / sizeof(T));
+    std::ifstream stream(path, std::ios::binary);
+    stream.read(reinterpret_cast<char*>(values.data()), values.size() * sizeof(T));
+    if (!stream) throw std::runtime_error("cannot read " + path.string());
+    return values;
+  }
+
   std::filesystem::path file(const std::string& name) const { return folder_ / (name + ".f64"); }
 
   std::filesystem::path folder_;

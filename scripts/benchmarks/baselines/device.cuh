@@ -9,9 +9,10 @@
 #include <stdexcept>
 #include <string>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
-// For the runtime, cuFFT and cuSPARSE alike: all three report success as zero.
+// For the runtime, cuBLAS, cuFFT and cuSPARSE alike: all report success as zero.
 #define BENCH_CHECK(call) ::bench::check((call), #call)
 
 namespace bench {
@@ -31,16 +32,21 @@ class Owned {
   Owned() = default;
   Owned(const Owned&) = delete;
   Owned& operator=(const Owned&) = delete;
-  ~Owned() {
+  ~Owned() { release(); }
+
+  Handle get() const { return handle_; }
+  Handle* destination() {
+    release();
+    return &handle_;
+  }
+
+ private:
+  void release() {
     if (handle_ == Handle{}) return;
-    const int status = static_cast<int>(kRelease(handle_));
+    const int status = static_cast<int>(kRelease(std::exchange(handle_, Handle{})));
     if (status != 0) std::fprintf(stderr, "releasing a CUDA resource: status %d\n", status);
   }
 
-  Handle get() const { return handle_; }
-  Handle* destination() { return &handle_; }
-
- private:
   Handle handle_{};
 };
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from benchmarks.outcome import Outcome
 from benchmarks.settings import Settings
-from benchmarks.suites import breadth, campaign, command, cpu, gpu
+from benchmarks.suites import breadth, campaign, command, cpu, gpu, linsolve, linsolve_cpu
 
 
 @dataclass(frozen=True)
@@ -21,4 +21,6 @@ SUITES = {
     "cpu": Suite(cpu.run, cpu.ROWS, 3),
     "campaign": Suite(campaign.run, campaign.ROWS, 3),
     "command": Suite(command.run, command.ROWS, 3),
+    "linsolve": Suite(linsolve.run, linsolve.ROWS, 1),
+    "linsolve-cpu": Suite(linsolve_cpu.run, linsolve_cpu.ROWS, 3),
 }

@@ -21,7 +21,7 @@ REFERENCE_RUNS = 32768
 LARGE_RESULT_BYTES = 20e9
 
 TABLE = Table(
-    "Seconds from starting a command to its exit, and in its kernels. The ratio is of the first to the reference.",
+    "Seconds of a whole command, and in its kernels. The ratio is of the first to the reference.",
     (
         Column("row", "row", width=12),
         Column("runs", "runs", ",d", 10),
@@ -64,7 +64,7 @@ class Timer:
     outcome: Outcome
 
     def solve(self, job: Job) -> tuple[Report, float]:
-        """The median of the samples, with its peak memory. That is known only for all children of a process."""
+        """The median sample, with its peak memory. That is known only for all children of a process."""
         product = product_on_one_gpu(self.settings)
         timings = []
         for _ in range(self.settings.samples):
