@@ -8,6 +8,17 @@ else()
   list(FILTER sources EXCLUDE REGEX "/device/(gpu|nvrtc)\\.cpp$")
 endif()
 
+if(MATIO_INCLUDE_DIR AND MATIO_LIBRARY)
+  list(FILTER sources EXCLUDE REGEX "/arrays/no_matio\\.cpp$")
+  # matio is loaded on first use, by the name of the version that these headers belong to.
+  file(REAL_PATH "${MATIO_LIBRARY}" matio_file)
+  string(REGEX MATCH "libmatio\\.so(\\.[0-9]+)?" matio_soname "${matio_file}")
+  set_source_files_properties(io/arrays/mat_file.cpp PROPERTIES COMPILE_DEFINITIONS "GPUSOLVE_MATIO=\"${matio_soname}\"")
+else()
+  message(STATUS "Building without matio: of MAT files, gpusolve will read only v7.3")
+  list(FILTER sources EXCLUDE REGEX "/arrays/mat_file\\.cpp$")
+endif()
+
 set(embedded "${CMAKE_CURRENT_BINARY_DIR}/embedded_headers.cpp")
 add_custom_command(
   OUTPUT "${embedded}"
@@ -22,6 +33,9 @@ target_link_libraries(gpusolve_lib PUBLIC fmt::fmt HDF5::HDF5 nlohmann_json::nlo
                                           ZLIB::ZLIB ${CMAKE_DL_LIBS})
 target_include_directories(gpusolve_lib SYSTEM PRIVATE "${FFTW_INCLUDE_DIR}")
 target_link_libraries(gpusolve_lib PRIVATE "${FFTW_LIBRARY}")
+if(matio_soname)
+  target_include_directories(gpusolve_lib SYSTEM PRIVATE "${MATIO_INCLUDE_DIR}")
+endif()
 set_source_files_properties(io/result_info.cpp PROPERTIES COMPILE_DEFINITIONS "GPUSOLVE_VERSION=\"${PROJECT_VERSION}\"")
 
 if(GPUSOLVE_CUDA AND CUDAToolkit_FOUND)

@@ -1,4 +1,3 @@
-find_library(MATIO_LIBRARY matio)
 find_program(OCTAVE octave-cli)
 
 add_library(test_harness OBJECT harness/child.cpp harness/main.cpp harness/result.cpp harness/solve.cpp)

@@ -7,7 +7,10 @@
 
 namespace gpusolve {
 
-inline Identity identity_of(const ShardSet& set) { return {set.shards[0].info.identity.job}; }
+inline Identity identity_of(const ShardSet& set) {
+  const Identity& first = set.shards[0].info.identity;
+  return {first.job, "", first.inputs};
+}
 
 // No more than two buffers of `buffer_bytes` are held.
 Outcome merge(const ShardSet& set, const Destination& destination, Console& console,

@@ -43,8 +43,7 @@ std::vector<ShardFile> read_each(const std::vector<fs::path>& paths, Faults& fau
 }
 
 auto family_of(const ShardFile& file) {
-  return std::tuple<std::string_view, std::string_view, long long>(file.info.identity.job, file.info.version,
-                                                                   file.shard.count);
+  return std::tie(file.info.identity.job, file.info.identity.inputs, file.info.version, file.shard.count);
 }
 
 // The odd ones out are blamed, whichever file is named first.
@@ -57,6 +56,8 @@ ShardFile most_usual(const std::vector<ShardFile>& files) {
 std::string foreign_to(const ShardFile& usual, const ShardFile& file) {
   if (file.info.identity.job != usual.info.identity.job)
     return "it holds another job than " + usual.path.string();
+  if (file.info.identity.inputs != usual.info.identity.inputs)
+    return "an input file changed between it and " + usual.path.string();
   if (file.shard.count != usual.shard.count)
     return fmt::format("it is one of {} shards, and {} one of {}", file.shard.count, usual.path.string(),
                        usual.shard.count);

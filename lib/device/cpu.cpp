@@ -6,11 +6,11 @@
 
 #include "device/cache.hpp"
 #include "device/headers.hpp"
-#include "device/shared_library.hpp"
 #include "device/system_compiler.hpp"
 #include "device/workers.hpp"
 #include "support/files.hpp"
 #include "support/parallel.hpp"
+#include "support/shared_library.hpp"
 
 namespace gpusolve {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <cuda.h>
 
-#include "device/shared_library.hpp"
+#include "support/shared_library.hpp"
 
 namespace gpusolve {
 

@@ -4,7 +4,7 @@
 #include <nvrtc.h>
 
 #include "device/gpu.hpp"
-#include "device/shared_library.hpp"
+#include "support/shared_library.hpp"
 
 namespace gpusolve {
 namespace {

@@ -11,6 +11,7 @@ namespace {
 
 std::string difference(const Identity& found, const Identity& wanted) {
   if (found.job != wanted.job) return "the result of another job";
+  if (found.inputs != wanted.inputs) return "a result of this job from before an input file changed";
   return fmt::format("{:.60} of this job", found.part.empty() ? "all runs" : found.part);
 }
 

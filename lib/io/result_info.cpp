@@ -12,6 +12,7 @@ constexpr double kFormat = 1;
 constexpr const char* kShape = "info/shape";
 // Only some results have these.
 constexpr const char* kPart = "info/part";
+constexpr const char* kInputs = "info/inputs";
 constexpr const char* kFinished = "info/finished";
 constexpr hssize_t kLongestText = 256 << 20;
 
@@ -55,6 +56,7 @@ ResultInfo new_info(const Identity& identity, const std::string& device, long lo
 std::vector<Variable> info_variables(const ResultInfo& info) {
   std::vector<Variable> variables = {{"info/format", {1, 1}}, {kFinished, {1, 1}}};
   if (!info.identity.part.empty()) variables.push_back(text_variable(kPart, info.identity.part));
+  if (!info.identity.inputs.empty()) variables.push_back(text_variable(kInputs, info.identity.inputs));
   each_member(info, [&](const std::string& path, const auto& member) {
     if constexpr (kIsText<decltype(member)>) {
       variables.push_back(text_variable(path, member));
@@ -68,6 +70,7 @@ std::vector<Variable> info_variables(const ResultInfo& info) {
 void write_info(const ResultFile& file, const ResultInfo& info) {
   file.write("info/format", kFormat);
   if (!info.identity.part.empty()) file.write_text(kPart, info.identity.part);
+  if (!info.identity.inputs.empty()) file.write_text(kInputs, info.identity.inputs);
   each_member(info, [&](const std::string& path, const auto& member) {
     if constexpr (kIsText<decltype(member)>) {
       file.write_text(path, member);
@@ -108,6 +111,7 @@ std::optional<ResultInfo> read_info(const std::filesystem::path& path) {
     info.finished = true;
     if (H5Lexists(file, kFinished, H5P_DEFAULT) > 0) read(kFinished, info.finished);
     if (H5Lexists(file, kPart, H5P_DEFAULT) > 0) read(kPart, info.identity.part);
+    if (H5Lexists(file, kInputs, H5P_DEFAULT) > 0) read(kInputs, info.identity.inputs);
     return info;
   } catch (const MachineFailure&) {
     return std::nullopt;

@@ -14,9 +14,10 @@ extern const char* const kVersion;
 // What a result is the result of.
 struct Identity {
   std::string job;
-  std::string part = {};  // which runs, if not all
+  std::string part = {};    // which runs, if not all
+  std::string inputs = {};  // the fingerprint of the arrays from files, if there are any
 
-  std::string text() const { return job + part; }
+  std::string text() const { return job + part + inputs; }
   bool operator==(const Identity&) const = default;
 };
 

@@ -71,7 +71,9 @@ Document Document::load(const std::string& path) {
       piped ? read_all(STDIN_FILENO, kLongestJob) : read_file(path, kLongestJob);
   if (!text) throw Refusal("cannot read the job '{}': {}", path, system_error_text());
   if (text->size() > kLongestJob) throw Refusal("'{}' is too large for a job, whose limit is 32 MiB", path);
-  return {*text, piped ? "standard input" : path};
+  Document document(*text, piped ? "standard input" : path);
+  document.folder_ = std::filesystem::path(path).parent_path();
+  return document;
 }
 
 void Document::set(const std::string& assignment) {

@@ -1,6 +1,7 @@
 // A job as JSON: read from text, and changed by --set.
 #pragma once
 
+#include <filesystem>
 #include <memory>
 #include <string>
 
@@ -22,10 +23,13 @@ class Document {
   Entry root() const { return Entry(*json_); }
   // The whole job, in ASCII.
   std::string text() const;
+  // What the paths in the job are relative to. Empty for the current folder.
+  const std::filesystem::path& folder() const { return folder_; }
 
  private:
   std::shared_ptr<Json> json_;
   Names set_paths_;
+  std::filesystem::path folder_;
 };
 
 }  // namespace gpusolve

@@ -80,6 +80,11 @@ std::vector<Entry> Entry::items() const {
   return items;
 }
 
+bool Entry::boolean() const {
+  if (!bare().is_boolean()) refuse_type("true or false");
+  return bare().get<bool>();
+}
+
 std::string Entry::string() const {
   if (!bare().is_string()) refuse_type("text in quotes");
   return bare().get<std::string>();

@@ -39,6 +39,7 @@ class Entry {
   Entry item(std::size_t n) const;
   std::vector<Entry> items() const;
 
+  bool boolean() const;
   std::string string() const;
   // The place of the string among the choices, whatever its letter case.
   std::size_t choice(const Names& choices, const Names& planned = {}) const;

@@ -38,4 +38,14 @@ using Refusal = ErrorWithCode<kExitRefused>;
 // The disk, the device or the compiler is at fault.
 using MachineFailure = ErrorWithCode<kExitMachineFailed>;
 
+// Returns work(), and puts `place` before the message of any refusal from it.
+template <class Work>
+auto at_place(std::string_view place, Work work) {
+  try {
+    return work();
+  } catch (const Refusal& refusal) {
+    throw Refusal("{}: {}", place, refusal.what());
+  }
+}
+
 }  // namespace gpusolve
