@@ -147,11 +147,14 @@ class TextReader {
     for (auto line = above_.rbegin(); line != above_.rend(); ++line) {
       if (line->is_comment) continue;
       const Cells cells = split_cells(line->text, layout.separator);
+      // In a single column, "about 3" has no neighbours that show it to be a row of numbers.
+      const Cells words = layout.width == 1 ? split_cells(line->text, ' ') : Cells{};
+      const bool has_stray_word = words.size() == 2 && is_number(words[1]);
       const std::size_t values = std::ranges::count_if(cells, looks_like_value);
       const bool fits = cells.size() == layout.width;
       const bool has_number =
           std::ranges::any_of(cells, [&](std::string_view cell) { return is_number(cell); });
-      if (fits && !has_number && values < cells.size()) return true;
+      if (fits && !has_number && !has_stray_word && values < cells.size()) return true;
       if (fits || 2 * values >= cells.size()) {
         throw Refusal(
             "line {}: '{:.60}' may be a damaged row of numbers. Mend it, or start it with # if it is a "

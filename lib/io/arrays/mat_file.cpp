@@ -6,12 +6,11 @@
 
 #include "io/arrays/contents.hpp"
 #include "io/arrays/formats.hpp"
+#include "io/arrays/mat_elements.hpp"
 #include "support/shared_library.hpp"
 
 namespace gpusolve {
 namespace {
-
-constexpr std::size_t kHeaderBytes = 128;
 
 struct Matio {
   SharedLibrary library{GPUSOLVE_MATIO,
@@ -44,18 +43,6 @@ void log_fault(int level, char* message) {
 void refuse_if_damaged(bool failed) {
   if (failed || !logged_fault.empty())
     throw Refusal("it is damaged{}{}", logged_fault.empty() ? "" : ": ", logged_fault);
-}
-
-// matio takes a cut for the end of the variables. Each one starts with its type and its length in bytes.
-void refuse_if_truncated(std::string_view bytes) {
-  std::size_t end = kHeaderBytes;
-  while (end + 8 <= bytes.size()) {
-    std::uint32_t length = 0;
-    std::memcpy(&length, &bytes[end + 4], sizeof length);
-    end += std::size_t{8} + (bytes[kHeaderBytes - 2] == 'M' ? __builtin_bswap32(length) : length);
-  }
-  if (end != bytes.size())
-    throw Refusal("it is truncated: it ends after {} bytes, within a variable", bytes.size());
 }
 
 std::vector<long long> shape_of(const matvar_t& variable) {
@@ -122,11 +109,12 @@ Array array_of(const matvar_t& variable) {
       variable.isComplex != 0);
 }
 
-std::vector<Content> contents_of(mat_t* file, std::size_t file_bytes) {
+// Also lists the outermost names, in the order of the file.
+std::vector<Content> contents_of(mat_t* file, std::size_t file_bytes, std::vector<std::string>& variables) {
   std::vector<Content> contents;
   while (const MatVariable variable{matio().next_description(file), matio().release}) {
     // The data of Matlab's objects have no name.
-    if (variable->name == nullptr || *variable->name == '\0') continue;
+    if (variables.emplace_back(variable->name == nullptr ? "" : variable->name).empty()) continue;
     each_leaf(*variable, variable->name, [&](const std::string& path, const matvar_t& leaf) {
       contents.push_back({path, fault_of(leaf)});
       if (leaf.class_type != MAT_C_SPARSE && contents.back().fault.empty())
@@ -139,17 +127,21 @@ std::vector<Content> contents_of(mat_t* file, std::size_t file_bytes) {
 }  // namespace
 
 Array read_mat_file(const ArrayRequest& request, std::string_view bytes) {
-  refuse_if_truncated(bytes);
+  const std::vector<MatElement> elements = mat_variables(bytes);
   matio().set_log("gpusolve", log_fault);
   logged_fault.clear();
   const std::unique_ptr<mat_t, decltype(&Mat_Close)> file(matio().open(request.file.c_str(), MAT_ACC_RDONLY),
                                                           matio().close);
   refuse_if_damaged(file == nullptr);
-  const std::vector<Content> contents = contents_of(file.get(), bytes.size());
-  refuse_if_damaged(false);
+  std::vector<std::string> variables;
+  const std::vector<Content> contents = contents_of(file.get(), bytes.size(), variables);
+  refuse_if_damaged(variables.size() > elements.size());
   const std::string& name = choose_content(contents, request.name).name;
   return at_place(name, [&] {
     const std::string outermost = name.substr(0, name.find('.'));
+    for (std::size_t n = 0; n < variables.size(); ++n) {
+      if (variables[n] == outermost) check_mat_variable(elements[n]);
+    }
     const MatVariable variable(matio().read(file.get(), outermost.c_str()), matio().release);
     refuse_if_damaged(variable == nullptr);
     const matvar_t* chosen = nullptr;

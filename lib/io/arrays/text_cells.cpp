@@ -75,7 +75,8 @@ bool starts_with_spreadsheet_error(std::string_view text) {
 bool looks_like_value(std::string_view cell) {
   constexpr std::array kMissing = {"NA", "N/A", "n/a", "null", "NULL", "None", "-", "?"};
   const auto* first = std::ranges::find_if(cell, [](unsigned char c) { return std::isalnum(c) != 0; });
-  return (first != cell.end() && is_digit(*first)) || cell_value(cell, '.') ||
+  const bool full_width = cell.starts_with("\xEF\xBC");
+  return full_width || (first != cell.end() && is_digit(*first)) || cell_value(cell, '.') ||
          std::ranges::count(kMissing, cell) > 0 || starts_with_spreadsheet_error(cell);
 }
 
