@@ -17,6 +17,8 @@ int run_job(const RunOptions& options, const Stopwatch& command) {
                                              : Selection(task.runs());
   const std::filesystem::path path = options.result_path(document, selection.file_tag());
   check_writable(path, "result", {options.job});
+  check_writable(path, "result", task.inputs().files());
+  if (options.report) check_writable(*options.report, "report", task.inputs().files());
   if (options.report) check_writable(*options.report, "report", {options.job, path});
 
   catch_interrupts();

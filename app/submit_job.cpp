@@ -19,6 +19,7 @@ int submit_job(const SubmitOptions& options) {
   const Selection all(task.runs());
   const fs::path result = fs::absolute(options.result_path(document)).lexically_normal();
   check_writable(result, "result", {options.job});
+  check_writable(result, "result", task.inputs().files());
 
   Console console(options.quiet);
   const std::optional<ResultInfo> earlier = earlier_result(result, task.identity(all), options.force);
@@ -29,7 +30,8 @@ int submit_job(const SubmitOptions& options) {
        device.is_cpu(), options.threads, options.force, options.sbatch_options},
       task.identity(all),
       task.runs(),
-      task.result_bytes(all)};
+      task.result_bytes(all),
+      task.inputs().files_to_freeze()};
   const std::string text = options.dry_run ? rehearse(submission) : submit(submission, console);
   if (options.dry_run || !options.quiet) std::cout << text;
   return kExitDone;

@@ -1,6 +1,7 @@
 // What the host and the three kernels of an integration share.
 #pragma once
 
+#include "core/data_array.hpp"
 #include "fft/roots.hpp"
 
 namespace gs {
@@ -115,8 +116,9 @@ struct Arguments {
   int output_count;
   int window_first;
   int window_count;
-  int budget;  // steps in this launch
-  bool final;  // whether to observe the runs where they ended, rather than at the outputs
+  int budget;             // steps in this launch
+  bool final;             // whether to observe the runs where they ended, rather than at the outputs
+  const DataArray* data;  // the job's arrays from files
 };
 
 }  // namespace gs

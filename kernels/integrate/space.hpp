@@ -69,6 +69,15 @@ class Space : public Layout {
   GS_FN StoredValues table(int n) const { return row_of(arguments_.tables, n); }
   GS_FN StoredValues symbol(int n) const { return row_of(arguments_.symbols, n); }
 
+  // The look-ups of DataArray, in the array n.
+  GS_FN Wide entry(int n, Wide run, Wide row) const { return look_up<&DataArray::entry>(n, run, row); }
+  GS_FN Wide interval(int n, Wide run, Wide query) const {
+    return look_up<&DataArray::interval>(n, run, query);
+  }
+  GS_FN Wide point_value(int n, Wide run, Wide index) const {
+    return look_up<&DataArray::point_value>(n, run, index);
+  }
+
   // Empty slots are visited too.
   template <class Visit>
   GS_FN static void each_point(const Visit& visit) {
@@ -127,6 +136,15 @@ class Space : public Layout {
   Wide time{}, step_number{}, step_length{};
 
  private:
+  template <double (DataArray::*Find)(double, double) const>
+  GS_FN Wide look_up(int n, Wide run, Wide place) const {
+    Wide found{};
+    GS_ROLLED
+    for (int i = 0; i < kWidth; ++i)
+      set_element(found, i, (arguments_.data[n].*Find)(element(run, i), element(place, i)));
+    return found;
+  }
+
   GS_FN StoredValues row_of(void* array, long long n) const {
     return {array, n * (arguments_.runs / kWidth) + pack_};
   }

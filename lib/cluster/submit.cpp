@@ -1,6 +1,7 @@
 #include "cluster/submit.hpp"
 
 #include "io/destination.hpp"
+#include "job/document.hpp"
 #include "job/selection.hpp"
 
 namespace gpusolve {
@@ -12,7 +13,14 @@ struct Survey {
   std::vector<long long> unfinished;
   std::vector<fs::path> outdated;  // files of another job
   double bytes_there = 0;
+  bool is_frozen = false;  // this job is, with its inputs
 };
+
+fs::path inputs_folder(const Submission& submission) {
+  return (submission.request.folder / slurm::kJobName) += kFrozenInputsSuffix;
+}
+
+fs::path fingerprint_file(const Submission& submission) { return inputs_folder(submission) / "fingerprint"; }
 
 Survey survey(const Submission& submission) {
   const slurm::Request& request = submission.request;
@@ -40,14 +48,27 @@ Survey survey(const Submission& submission) {
   }
   for (const auto& [path, info] : results) found.outdated.push_back(path);
   const std::optional<std::string> frozen = read_file(request.folder / slurm::kJobName);
-  if (!request.force && (!found.outdated.empty() || (frozen && *frozen != submission.identity.job))) {
+  const bool same_job = frozen == submission.identity.job;
+  const bool same_inputs = read_file(fingerprint_file(submission)).value_or("") == submission.identity.inputs;
+  found.is_frozen = same_job && same_inputs;
+  if (!request.force && same_job && !same_inputs) {
+    throw Refusal(
+        "{} holds this job from before an input file changed. Replace it with --force, or name another "
+        "result with -o",
+        request.folder.string());
+  }
+  if (!request.force && (!found.outdated.empty() || (frozen && !same_job))) {
     throw Refusal(
         "{} holds another job, or another number of shards. Replace them with --force, or name another "
         "result with -o",
         request.folder.string());
   }
-  refuse_unless_room(request.result, 2 * submission.result_bytes - found.bytes_there,
-                     "the result and its shards");
+  double bytes = 2 * submission.result_bytes - found.bytes_there;
+  for (const auto& [name, file] : submission.inputs) {
+    if (!found.is_frozen) bytes += fs::file_size(file);
+    for (const fs::path& path : found.outdated) check_writable(path, "shard", {file});
+  }
+  refuse_unless_room(request.result, bytes, "the result and its shards");
   return found;
 }
 
@@ -58,6 +79,23 @@ void replace_file(const fs::path& path, std::string_view text) {
     throw MachineFailure("cannot write {}: {}", path.string(), system_error_text());
 }
 
+// The old copies go last, since they may be what this job has read.
+void freeze_inputs(const Submission& submission) {
+  const fs::path folder = inputs_folder(submission);
+  const fs::path draft = folder.string() + ".partial";
+  fs::remove_all(draft);
+  for (const auto& [name, file] : submission.inputs) {
+    std::error_code error;
+    fs::create_directory(draft);
+    if (!fs::copy_file(file, draft / name, error))
+      throw MachineFailure("cannot copy {} to {}: {}", file.string(), draft.string(), error.message());
+  }
+  fs::remove_all(folder);
+  if (submission.inputs.empty()) return;
+  fs::rename(draft, folder);
+  replace_file(fingerprint_file(submission), submission.identity.inputs);
+}
+
 void freeze(const Submission& submission, const Survey& found) {
   const fs::path& folder = submission.request.folder;
   fs::create_directory(folder);
@@ -66,6 +104,7 @@ void freeze(const Submission& submission, const Survey& found) {
     for (const char* suffix : {"", ".checkpoint", ".checkpoint.new"}) fs::remove(path.string() + suffix);
   }
   for (const long long number : found.unfinished) fs::remove(folder / fmt::format("shard-{}.kills", number));
+  if (!found.is_frozen) freeze_inputs(submission);
   replace_file(folder / slurm::kJobName, submission.identity.job);
   for (const slurm::Script& script : {slurm::kShardScript, slurm::kMergeScript})
     replace_file(folder / script.name, script.text);

@@ -12,6 +12,7 @@ struct Submission {
   Identity identity;  // of the whole result
   long long runs;
   double result_bytes;
+  std::map<std::string, std::filesystem::path> inputs = {};  // by the names of their copies
 };
 
 // Shards of this job that are finished already are not submitted again. Returns what to tell the user.

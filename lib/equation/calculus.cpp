@@ -16,6 +16,7 @@ Expr chain_rule(Expr expr, const Exprs& changes) {
     case Op::kMultiply: return changes[0] * expr[1] + expr[0] * changes[1];
     case Op::kDivide: return (changes[0] - expr * changes[1]) / expr[1];
     case Op::kCall: return functions()[expr->n].derivative(expr->operands, changes);
+    case Op::kInterval: return expr.number(0);
     case Op::kMultiplier: return with_operands(expr, {expr[0], expr[1], changes[2]});
     default: return with_operands(expr, changes);
   }
@@ -26,7 +27,8 @@ Expr chain_rule(Expr expr, const Exprs& changes) {
 Expr differentiate(Expr root, const std::function<Expr(Expr)>& of_leaf) {
   std::map<Expr, Expr> change_of;
   for (const Expr expr : nodes_outside_reductions(root)) {
-    if (expr->operands.empty() || expr.is(Op::kRandom) || is_reduction(expr->op)) {
+    if (expr->operands.empty() || expr.is(Op::kRandom) || expr.is(Op::kPointValue) ||
+        is_reduction(expr->op)) {
       change_of[expr] = is_reduction(expr->op) ? expr.number(0) : of_leaf(expr);
       continue;
     }
@@ -45,7 +47,7 @@ Expr x_derivative(Expr expr, int order) {
   if (order == 0) return expr;
   if (expr.is(Op::kMultiplier)) return multiplied(symbol_of_derivative(*expr->graph, order), expr);
   const auto is_multiplier = [](Expr part) { return part.is(Op::kMultiplier); };
-  if (!expr.needs(kPointwiseField | kPointwiseRandom) && !contains(expr, is_multiplier))
+  if (!expr.needs(kPointwiseField | kOnlyAtPoints) && !contains(expr, is_multiplier))
     return x_derivative(differentiate(expr, Op::kPosition), order - 1);
   if (expr.is(Op::kDerivative)) return x_derivative(expr[0], order + expr->n);
   return expr->graph->node(Op::kDerivative, order, {expr});
@@ -56,7 +58,8 @@ Expr with_derivatives_expanded(Expr root) {
     Expr result = with_derivatives_expanded(derivative[0]);
     for (int n = 0; n < derivative->n; ++n) {
       result = differentiate(result, [](Expr leaf) {
-        return leaf.is(Op::kField) ? x_derivative(leaf, 1) : leaf.number(leaf.is(Op::kPosition) ? 1 : 0);
+        return leaf.is(Op::kField) || leaf.is(Op::kPointValue) ? x_derivative(leaf, 1)
+                                                               : leaf.number(leaf.is(Op::kPosition) ? 1 : 0);
       });
     }
     return result;
@@ -81,6 +84,7 @@ bool is_affine(Expr root, Needs variables) {
     if (!part.needs(variables) || is_reduction(part->op)) return part.needs(variables);
     if (part.is(Op::kMultiply)) return part[0].needs(variables) && part[1].needs(variables);
     if (part.is(Op::kDivide)) return part[1].needs(variables);
+    if (is_look_up(part->op)) return true;
     return part.is(Op::kCall) && (!is_call(part, "ifelse") || part[0].needs(variables));
   });
 }

@@ -7,14 +7,15 @@
 
 namespace gpusolve {
 
-// The chain rule, given the derivative of each leaf and random number. Reductions over the grid count as
-// constant.
+// The chain rule, given the derivative of each leaf, random number and point value. Reductions over the grid
+// count as constant.
 Expr differentiate(Expr root, const std::function<Expr(Expr)>& of_leaf);
 Expr differentiate(Expr root, Op leaf);
 
-// A formula is differentiated exactly; what holds a field or is random is left for the discretisation.
+// A formula is differentiated exactly; what holds a field, point values or random numbers is left for the
+// discretisation.
 Expr x_derivative(Expr expr, int order);
-// The product and chain rules, until only fields are under derivatives.
+// The product and chain rules, until only fields and point values are under derivatives.
 Expr with_derivatives_expanded(Expr root);
 
 // The most derivatives by x that reach a wanted component, outside reductions; -1 if none is there.

@@ -6,7 +6,8 @@
 
 namespace gpusolve {
 
-Evaluator::Evaluator(const Exprs& outputs) : outputs_(outputs.size()) {
+Evaluator::Evaluator(const Exprs& outputs)
+    : graph_(outputs.empty() ? nullptr : outputs[0]->graph), outputs_(outputs.size()) {
   std::map<Expr, int> cell_of;
   for (const Expr expr : nodes_of(outputs, [](Expr node) { return !node.known(); })) {
     const int cell = cell_of[expr] = static_cast<int>(cells_.size());
@@ -25,7 +26,7 @@ std::span<const double> Evaluator::operator()(std::span<const double> swept, dou
     cells_[target] = op == Op::kSwept   ? swept[n]
                      : op == Op::kRun   ? run
                      : op == Op::kIndex ? index
-                                        : apply(op, n, {cells_[a], cells_[b], cells_[c], cells_[d]});
+                                        : graph_->apply(op, n, {cells_[a], cells_[b], cells_[c], cells_[d]});
   }
   std::ranges::transform(output_cells_, outputs_.begin(), [&](int cell) { return cells_[cell]; });
   return outputs_;

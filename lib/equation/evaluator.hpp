@@ -24,6 +24,7 @@ class Evaluator {
     int target;
   };
 
+  const Graph* graph_;
   std::vector<Step> steps_;
   std::vector<double> cells_;
   std::vector<int> output_cells_;

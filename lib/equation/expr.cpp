@@ -13,6 +13,9 @@ namespace {
 Needs own_needs(Op op) {
   constexpr Needs kFieldValue = kOnField | kPointwise | kPointwiseField;
   switch (op) {
+    case Op::kPointValue:
+    case Op::kEntry:
+    case Op::kInterval:
     case Op::kDatum: return kOnData;
     case Op::kSwept:
     case Op::kRun: return kOnSweep;
@@ -37,7 +40,7 @@ Needs own_needs(Op op) {
 
 }  // namespace
 
-double apply(Op op, int n, const Operands& operands) {
+double Graph::apply(Op op, int n, const Operands& operands) const {
   const auto [a, b, c, d] = operands;
   switch (op) {
     case Op::kAdd: return a + b;
@@ -47,6 +50,9 @@ double apply(Op op, int n, const Operands& operands) {
     case Op::kNegate: return -a;
     case Op::kCall: return functions()[n].evaluate(a, b, c);
     case Op::kRandom: return n == 1 ? gs::draw<true>(a, b, c, d) : gs::draw<false>(a, b, c, d);
+    case Op::kPointValue: return arrays_[n].point_value(a, b);
+    case Op::kEntry: return arrays_[n].entry(a, b);
+    case Op::kInterval: return arrays_[n].interval(a, b);
     default: throw std::logic_error("only arithmetic can be evaluated");
   }
 }
@@ -58,7 +64,24 @@ Expr Graph::node(Op op, int n, const Exprs& operands) {
   std::ranges::transform(operands, values.begin(), [](Expr operand) { return operand->value; });
   const double value = apply(op, n, values);
   const auto is_number = [](Expr operand) { return operand.is(Op::kNumber); };
-  return std::ranges::all_of(operands, is_number) ? number(value) : intern(op, n, 0, value, operands);
+  // What comes from a file stays data, and so out of the source.
+  return std::ranges::all_of(operands, is_number) && !is_look_up(op) ? number(value)
+                                                                     : intern(op, n, 0, value, operands);
+}
+
+int Graph::store(const std::shared_ptr<const Buffer<double>>& values, int rows) {
+  const auto found = std::ranges::find_if(arrays_, [&](const gs::DataArray& array) {
+    return array.values == values->data() && array.rows == rows;
+  });
+  if (found != arrays_.end()) return static_cast<int>(found - arrays_.begin());
+  array_values_.push_back(values);
+  arrays_.push_back({values->data(), rows, static_cast<int>(std::ssize(*values) / rows), 0, false});
+  return static_cast<int>(arrays_.size()) - 1;
+}
+
+void Graph::lay_on_grid(int array, int order, bool periodic) {
+  arrays_[array].order = order;
+  arrays_[array].periodic = periodic;
 }
 
 Expr Graph::intern(Op op, int n, int field, double value, const Exprs& operands) {
@@ -69,9 +92,10 @@ Expr Graph::intern(Op op, int n, int field, double value, const Exprs& operands)
     node.needs |= operand->needs;
     node.depth = std::max(node.depth, operand->depth + 1);
   }
-  if (is_reduction(op)) node.needs &= ~(kPointwise | kPointwiseField | kPointwiseRandom | kOnDifference);
+  if (is_reduction(op)) node.needs &= ~(kPointwise | kPointwiseField | kOnlyAtPoints | kOnDifference);
   if (op == Op::kMultiplier) node.needs = operands[2]->needs | (node.needs & kRunConstant);
-  if (op == Op::kRandom && (node.needs & kPointwise) != 0) node.needs |= kPointwiseRandom;
+  if ((op == Op::kRandom || op == Op::kPointValue) && (node.needs & kPointwise) != 0)
+    node.needs |= kOnlyAtPoints;
   if (node.id >= kMostNodes) {
     throw Refusal("the job's expressions are too large: with their derivatives they pass {} operations",
                   kMostNodes);

@@ -5,10 +5,14 @@
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string_view>
 #include <tuple>
 #include <vector>
+
+#include "core/data_array.hpp"
+#include "support/buffer.hpp"
 
 namespace gpusolve {
 
@@ -42,7 +46,11 @@ enum class Op : std::uint8_t {
   kDerivative,  // of order n, by x
   kMultiplier,  // of the spectrum of operand 2, by the symbol operand 0 + i operand 1
   kRandom,      // of a key, a run, a grid index and a step; normal if n is 1, else uniform
-  kSum,         // this and the next two reduce over the grid
+  kPointValue,  // this and the next two are the look-ups of gs::DataArray in the array n, of a run and a
+                // place
+  kEntry,
+  kInterval,
+  kSum,  // this and the next two reduce over the grid
   kMax,
   kIndexOfMax,
 };
@@ -61,12 +69,14 @@ constexpr Needs kOnNoise = 256;
 // A reduction over the grid clears these four.
 constexpr Needs kPointwise = 512;
 constexpr Needs kPointwiseField = 1024;
-constexpr Needs kPointwiseRandom = 2048;
+constexpr Needs kOnlyAtPoints = 2048;  // random, or from a file: there is no formula to differentiate
 constexpr Needs kOnDifference = 4096;
 
 constexpr Needs kRunConstant = kOnData | kOnSweep;
-constexpr Needs kFormula = kRunConstant | kOnGrid | kPointwise | kPointwiseRandom | kOnTime;
+constexpr Needs kFormula = kRunConstant | kOnGrid | kPointwise | kOnlyAtPoints | kOnTime;
 constexpr Needs kAnything = ~0U;
+
+using Operands = std::array<double, 4>;
 
 class Graph;
 struct Node;
@@ -124,12 +134,21 @@ class Graph {
   Expr field_leaf(Op op, int field, int n = 0) { return intern(op, n, field, 0, {}); }
   // Only numbers are folded; the functions below simplify.
   Expr node(Op op, int n, const Exprs& operands);
+  // The value of an arithmetic node, a call, a random number or a look-up.
+  double apply(Op op, int n, const Operands& operands) const;
+
+  // Returns the array's number, which is the same if it is stored again.
+  int store(const std::shared_ptr<const Buffer<double>>& values, int rows);
+  void lay_on_grid(int array, int order, bool periodic);
+  const std::vector<gs::DataArray>& arrays() const { return arrays_; }
 
  private:
   Expr intern(Op op, int n, int field, double value, const Exprs& operands);
 
   std::deque<Node> nodes_;
   std::map<std::tuple<Op, int, int, std::uint64_t, Exprs>, Expr> known_;
+  std::vector<gs::DataArray> arrays_;
+  std::vector<std::shared_ptr<const Buffer<double>>> array_values_;
 };
 
 inline Expr Expr::operator[](int operand) const { return node_->operands[operand]; }
@@ -143,9 +162,6 @@ inline std::optional<double> Expr::known() const {
 }
 
 inline bool is_reduction(Op op) { return op == Op::kSum || op == Op::kMax || op == Op::kIndexOfMax; }
-
-// The value of an arithmetic node, a call or a random number.
-using Operands = std::array<double, 4>;
-double apply(Op op, int n, const Operands& operands);
+inline bool is_look_up(Op op) { return op == Op::kPointValue || op == Op::kEntry || op == Op::kInterval; }
 
 }  // namespace gpusolve

@@ -153,10 +153,29 @@ class Parser {
       refuse(token, fmt::format("expected a number, a name or '(', not '{}'", token.spelling));
     if (!next_is("(")) return checked(token, [&] { return scope_.value_of(token.spelling); });
     const bool is_users = scope_.has(token.spelling);
+    if (token.spelling == "interp1" && !is_users && scope_.interp1) return with_suffix(interpolation(token));
     const Quantities arguments =
         argument_list(token.spelling == "fourier" && !is_users && scope_.has_wavenumber);
     if (is_random_function(token.spelling) && !is_users) return with_suffix(draw(token, arguments));
     return with_suffix(checked(token, [&] { return scope_.call_function(token.spelling, arguments); }));
+  }
+
+  // Tables are named, since they are no expressions.
+  Quantity interpolation(const Token& token) {
+    constexpr std::string_view kForm =
+        "write interp1(xs, ys, q), where xs and ys are names in 'data'. It is always linear";
+    const Token& opening = tokens_[position_++];
+    std::array<std::string_view, 2> tables;
+    for (std::string_view& table : tables) {
+      if (next().kind != Token::kName) refuse(next(), kForm);
+      table = tokens_[position_++].spelling;
+      if (!accept(",")) refuse(next(), kForm);
+    }
+    const Quantity query = disjunction();
+    if (next_is(",")) refuse(next(), kForm);
+    close_bracket(opening);
+    return checked(
+        token, [&] { return scope_.interp1(tables[0], tables[1], real_for("the query of interp1", query)); });
   }
 
   Quantity draw(const Token& token, const Quantities& arguments) {

@@ -21,7 +21,10 @@ Expr with_operands(Expr expr, const Exprs& operands) {
     case Op::kCall: return call(functions()[expr->n].name, operands);
     case Op::kDerivative: return x_derivative(operands[0], expr->n);
     case Op::kMultiplier: return multiplied({operands[0], operands[1]}, operands[2]);
-    case Op::kRandom: return expr->graph->node(Op::kRandom, expr->n, operands);
+    case Op::kPointValue:
+    case Op::kEntry:
+    case Op::kInterval:
+    case Op::kRandom: return expr->graph->node(expr->op, expr->n, operands);
     default: return reduce(expr->op, operands[0]);
   }
 }

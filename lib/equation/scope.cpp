@@ -120,7 +120,6 @@ Quantity Scope::call_function(std::string_view name, const Quantities& arguments
     fail("'{0}' is not a function. For a product write {0}*(..)", name);
   const auto found = functions_.find(name);
   if (found == functions_.end()) {
-    if (name == "interp1") fail("the function 'interp1' is not supported yet");
     if (name == "fourier") fail("'fourier' needs the 'spectral' integrator");
     if (!has_grid && std::ranges::count(kGridFunctions, name) > 0) fail("'{}' needs a 'grid'", name);
     if (name == "diff") fail("unknown function 'diff'. Write derivatives as u_x, u_xx or (u^2)_x");
@@ -140,6 +139,12 @@ Quantity Scope::derivative(const Quantity& quantity, const SuffixedName& suffix)
   if (suffix.x_order > 0 && !has_grid) fail("a derivative by x needs a 'grid'");
   return quantity.by_parts([&](Expr part) {
     for (int n = 0; n < suffix.t_order; ++n) part = time_derivative(part);
+    if (suffix.x_order > 1 && !part.needs(kPointwiseField | kOnlyAtPoints) &&
+        std::ranges::any_of(nodes_outside_reductions(part),
+                            [](Expr node) { return node.is(Op::kInterval) && node.needs(kPointwise); }))
+      fail(
+          "interp1 is linear between its knots, and has only a first derivative. Give a value for each grid "
+          "point instead");
     return x_derivative(part, suffix.x_order);
   });
 }

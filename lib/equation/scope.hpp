@@ -45,6 +45,8 @@ class Scope {
   // The time derivative of each component of the state.
   Exprs field_rates;
   std::function<unsigned long long()> seed = [] { return 0; };
+  // From the names of two tables, and a query. Throws ExpressionFault.
+  std::function<Quantity(std::string_view, std::string_view, Expr)> interp1;
 
   // Brackets and definitions that are open at the moment, over all parsers.
   int nesting = 0;

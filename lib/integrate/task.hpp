@@ -13,7 +13,10 @@ class IntegrateTask {
   explicit IntegrateTask(const Document& document);
 
   long long runs() const { return problem_.sweep.runs(); }
-  Identity identity(const Selection& selection) const { return {job_, selection.name()}; }
+  Identity identity(const Selection& selection) const {
+    return {job_, selection.name(), problem_.inputs.fingerprint()};
+  }
+  const Inputs& inputs() const { return problem_.inputs; }
   double result_bytes(const Selection& selection) const;
   void warn_of_unused(Console& console) const;
   const Program& program() const { return program_; }

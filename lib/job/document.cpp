@@ -62,8 +62,8 @@ Json parse(const std::string& text, const std::string& origin) {
 
 }  // namespace
 
-Document::Document(const std::string& text, const std::string& origin)
-    : json_(std::make_shared<Json>(parse(text, origin))) {}
+Document::Document(const std::string& text, const std::string& origin, std::filesystem::path folder)
+    : json_(std::make_shared<Json>(parse(text, origin))), folder_(std::move(folder)) {}
 
 Document Document::load(const std::string& path) {
   const bool piped = path == "-";
@@ -71,8 +71,10 @@ Document Document::load(const std::string& path) {
       piped ? read_all(STDIN_FILENO, kLongestJob) : read_file(path, kLongestJob);
   if (!text) throw Refusal("cannot read the job '{}': {}", path, system_error_text());
   if (text->size() > kLongestJob) throw Refusal("'{}' is too large for a job, whose limit is 32 MiB", path);
-  Document document(*text, piped ? "standard input" : path);
-  document.folder_ = std::filesystem::path(path).parent_path();
+  Document document(*text, piped ? "standard input" : path, std::filesystem::path(path).parent_path());
+  std::error_code missing;
+  if (std::filesystem::is_directory(path + kFrozenInputsSuffix, missing))
+    document.frozen_inputs_ = path + kFrozenInputsSuffix;
   return document;
 }
 

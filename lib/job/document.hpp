@@ -9,10 +9,13 @@
 
 namespace gpusolve {
 
+// A folder with a job file's name and this ending holds the files that the job is to read.
+constexpr const char* kFrozenInputsSuffix = ".inputs";
+
 class Document {
  public:
   // `origin` names the text in messages.
-  Document(const std::string& text, const std::string& origin);
+  Document(const std::string& text, const std::string& origin, std::filesystem::path folder = {});
   // "-" is standard input.
   static Document load(const std::string& path);
 
@@ -25,11 +28,14 @@ class Document {
   std::string text() const;
   // What the paths in the job are relative to. Empty for the current folder.
   const std::filesystem::path& folder() const { return folder_; }
+  // Where `submit` has put copies of the job's input files, if it froze this job.
+  const std::optional<std::filesystem::path>& frozen_inputs() const { return frozen_inputs_; }
 
  private:
   std::shared_ptr<Json> json_;
   Names set_paths_;
   std::filesystem::path folder_;
+  std::optional<std::filesystem::path> frozen_inputs_;
 };
 
 }  // namespace gpusolve

@@ -102,7 +102,8 @@ std::size_t Entry::choice(const Names& choices, const Names& planned) const {
 
 Quantity Entry::quantity(Scope& scope, const Context& context) const {
   if (bare().is_number()) return scope.graph().number(bare().get<double>());
-  if (is_object() && find("file")) refuse("arrays from files are not supported yet");
+  if (is_object() && find("file"))
+    refuse("an array from a file cannot stand here. Name it in 'data', and use that name");
   if (!bare().is_string()) refuse_type("a number, or an expression in quotes");
   return parse_quantity(text(), scope, context);
 }

@@ -16,8 +16,8 @@ unsigned long long read_seed(const Entry& job, Scope& scope) {
 
 }  // namespace
 
-ParameterReader::ParameterReader(Entry job, Scope& scope)
-    : job_(std::move(job)), scope_(scope), names_(job_.keys_in("parameters")) {
+ParameterReader::ParameterReader(Entry job, Inputs& inputs, Scope& scope)
+    : job_(std::move(job)), inputs_(inputs), scope_(scope), names_(job_.keys_in("parameters")) {
   scope.seed = [this] { return read_seed(job_, scope_); };
   for (const std::string& name : names_) {
     scope.declare(name, "parameters." + name, [this, name] { return read(name); });
@@ -27,7 +27,13 @@ ParameterReader::ParameterReader(Entry job, Scope& scope)
 Quantity ParameterReader::read(const std::string& name) {
   const Entry entry = job_["parameters"][name];
   if (!entry.is_object() && entry.size() == 1) return entry.quantity(scope_, kRunContext).by_parts(as_datum);
-  Series series = entry.is_object() && entry.find("uniform")
+  if (names_file(entry) && inputs_.columns(entry).rows == 1) {
+    const Columns& one = inputs_.columns(entry);
+    const auto part = [&](int n) { return scope_.graph().datum(one.parts[n]->front()); };
+    return one.is_complex() ? Quantity(part(0), part(1)) : Quantity(part(0));
+  }
+  Series series = names_file(entry) ? read_file_series(entry, inputs_)
+                  : entry.is_object() && entry.find("uniform")
                       ? read_random_series(entry, scope_, read_seed(job_, scope_), stream_of(name))
                       : read_series(entry, scope_);
   const int slot = static_cast<int>(swept_.size());

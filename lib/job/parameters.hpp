@@ -14,7 +14,7 @@ struct Named {
 class ParameterReader {
  public:
   // Declares the names. The scope reads each one through this object when it is first used.
-  ParameterReader(Entry job, Scope& scope);
+  ParameterReader(Entry job, Inputs& inputs, Scope& scope);
   ParameterReader(const ParameterReader&) = delete;
   ParameterReader& operator=(const ParameterReader&) = delete;
 
@@ -28,6 +28,7 @@ class ParameterReader {
   Quantity read(const std::string& name);
 
   Entry job_;
+  Inputs& inputs_;
   Scope& scope_;
   Names names_;
   std::vector<SweptParameter> swept_;

@@ -51,7 +51,6 @@ Series read_series(const Entry& entry, Scope& scope) {
     return {static_cast<long long>(entry.size()),
             [values = std::move(values)](long long k) { return values[k]; }};
   }
-  if (entry.find("file")) entry.refuse("arrays from files are not supported yet");
   entry.allow_keys({"from", "to", "count", "step", "scale"});
   const double from = entry["from"].number(scope);
   const double to = entry["to"].number(scope);
@@ -67,6 +66,14 @@ Series read_series(const Entry& entry, Scope& scope) {
   }
   return step ? stepped(*step, from, to, step->number(scope))
               : spaced(from, to, read_count(entry, scope), logarithmic);
+}
+
+Series read_file_series(const Entry& entry, Inputs& inputs) {
+  const Columns& array = inputs.columns(entry);
+  if (array.columns > 1)
+    array.refuse(fmt::format(R"(expected a vector, not {}. Pick one "column")", array.shape()));
+  if (array.is_complex()) array.refuse("the values of a sweep must be real, and these are complex");
+  return {array.rows, [values = array.parts[0]](long long k) { return (*values)[k]; }};
 }
 
 Series read_random_series(const Entry& entry, Scope& scope, unsigned long long seed, unsigned stream) {

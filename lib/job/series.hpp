@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "job/entry.hpp"
+#include "job/inputs.hpp"
 
 namespace gpusolve {
 
@@ -17,6 +17,9 @@ struct Series {
 
 // A list, {from, to, count, scale} or {from, to, step}.
 Series read_series(const Entry& entry, Scope& scope);
+
+// A vector from a file.
+Series read_file_series(const Entry& entry, Inputs& inputs);
 
 // {uniform: [a, b], count}. Series with different streams are independent.
 Series read_random_series(const Entry& entry, Scope& scope, unsigned long long seed, unsigned stream);

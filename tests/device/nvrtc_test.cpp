@@ -31,8 +31,9 @@ TEST_SUITE_BEGIN("nvrtc");
 TEST_CASE("every example compiles, and the headline ones spill no registers") {
   std::set<std::string> headline = {"ks", "burgers", "drift"};
   for (const std::filesystem::path& path : std::filesystem::directory_iterator("configs")) {
+    if (path.extension() != ".json") continue;
     INFO(path.string());
-    check_compiles({*read_file(path)}, headline.erase(path.stem()) == 0);
+    check_compiles({*read_file(path), {}, "configs"}, headline.erase(path.stem()) == 0);
   }
   CHECK(headline.empty());
   check_compiles(Job{*read_file("configs/ks.json")}.with({"grid.points=512"}), false);
@@ -46,6 +47,12 @@ TEST_CASE("single precision, teams of several warps and every reduction compile"
                                     "measure.m=argmax(u) + at(u_t, 1) + mod(t, 2)"}),
                    true);
   }
+}
+
+TEST_CASE("interp1 of a field compiles, with its Jacobian, in single precision") {
+  const Job wall = {*read_file("configs/layered_wall.json"), {}, "configs"};
+  check_compiles(wall.with({"precision=single", "equations=T_t = (interp1(hours, outside, T)*T_x)_x + D"}),
+                 true);
 }
 
 TEST_CASE("teams of several blocks and chirp transforms compile") {

@@ -18,7 +18,7 @@ Job Job::with(const Names& more) const {
 }
 
 Document Job::document() const {
-  Document document(text, "the job");
+  Document document(text, "the job", folder);
   for (const std::string& setting : settings) document.set(setting);
   return document;
 }

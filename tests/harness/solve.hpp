@@ -38,6 +38,7 @@ std::string& device_name();
 struct Job {
   std::string text;
   Names settings = {};
+  std::filesystem::path folder = {};  // of its input files
 
   Job with(const Names& more) const;
   Document document() const;

@@ -157,10 +157,6 @@ TEST_CASE("steps, noise, stopping and ODEs are checked") {
 
 TEST_CASE("what is not built is refused by name") {
   const Cases cases = {{{"equations=0 = u_xx"}, "without a time derivative"},
-                       {{R"(initial.u={"file": "u.mat"})"}, "files"},
-                       {{R"(parameters.a={"file": "a.mat"})"}, "files"},
-                       {{"data={}"}, "data"},
-                       {{"initial.u=interp1(1, 2, x)"}, "interp1"},
                        {{"grid.y=[0, 1]"}, "grid.y"},
                        {{"grid.x=[0, 1, 3]"}, "uneven"},
                        {{"task=fft"}, "fft"}};

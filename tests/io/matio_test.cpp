@@ -16,7 +16,7 @@ void check_variable(matvar_t* variable, const std::string& path, const Result& r
     }
     return;
   }
-  const Array& array = result[path];
+  const testing::Array& array = result[path];
   CHECK(std::vector<long long>(variable->dims, variable->dims + variable->rank) == array.shape);
   const auto values = [&](auto* first) { return Values(first, first + array.values.size()); };
   CHECK((variable->class_type == MAT_C_DOUBLE ? values(static_cast<double*>(variable->data))

@@ -76,10 +76,13 @@ FunctionWriter::Value FunctionWriter::value(Expr expr, Block& points) {
 FunctionWriter::Value FunctionWriter::compute(Expr expr, Block& points) {
   if (std::optional<Value> direct = leaf_or_hoisted(expr)) return *std::move(direct);
   if (expr.is(Op::kField) || is_operator(expr)) return {transformed(expr) + "(at)", true};
-  if (expr.is(Op::kRandom)) {
+  if (expr.is(Op::kRandom) || is_look_up(expr->op)) {
     std::vector<std::string> codes;
     for (const Expr operand : expr->operands) codes.push_back(converted(value(operand, points), false));
-    return {fmt::format("draw<{}>({})", expr->n == 1, fmt::join(codes, ", ")), false};
+    if (expr.is(Op::kRandom))
+      return {fmt::format("draw<{}>({})", expr->n == 1, fmt::join(codes, ", ")), false};
+    const char* look_up = expr.is(Op::kEntry) ? "entry" : expr.is(Op::kInterval) ? "interval" : "point_value";
+    return {fmt::format("space.{}({}, {})", look_up, expr->n, fmt::join(codes, ", ")), false};
   }
   if (!is_reduction(expr->op)) return arithmetic(expr, points);
   const char* reduction = expr.is(Op::kSum) ? "sum" : expr.is(Op::kMax) ? "max" : "index_of_max";

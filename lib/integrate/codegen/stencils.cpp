@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "equation/calculus.hpp"
+#include "equation/interpolation.hpp"
 #include "equation/rewrite.hpp"
 
 namespace gpusolve {
@@ -58,6 +59,9 @@ class Stencils {
         reductions_[expr] = reduce(expr->op, observed_with(expr[0], problem_, reductions_));
       return reductions_[expr];
     }
+    // A table need not reach past a wall.
+    if (const auto continued = place_ && depth(shift) < 0 ? extrapolated(expr) : std::nullopt)
+      return at(*continued, shift);
     switch (expr->op) {
       case Op::kField: return shift % 2 == 0 ? field(expr->field, shift) : derivative(expr, 0, shift);
       case Op::kFieldRate: return own_rate(expr->field);

@@ -15,15 +15,17 @@ namespace gpusolve {
 namespace {
 
 constexpr const char* kSides[] = {"left", "right"};
+constexpr int kHighestDerivativeOfData = 3;
 constexpr Context kConditionContext = {kFormula | kOnField | kPointwiseField,
                                        "a boundary condition may use the fields, x, t and parameters"};
 
 class WallReader {
  public:
-  WallReader(const Unknowns& unknowns, const Components& components, Expr position, Scope& scope)
+  WallReader(const Unknowns& unknowns, const Components& components, const Grid& grid, int side, Scope& scope)
       : unknowns_(unknowns),
         components_(components),
-        position_(position),
+        grid_(grid),
+        side_(side),
         scope_(scope),
         graph_(scope.graph()) {}
 
@@ -32,7 +34,7 @@ class WallReader {
     const Quantity residual =
         parse_equation(condition.text(), scope_, kConditionContext).by_parts([&](Expr part) {
           if (contains_reduction(part)) condition.refuse("a boundary condition cannot range over the grid");
-          return at_wall(part);
+          return at_wall(condition, part);
         });
     const bool on_slope = (residual.needs() & kOnRate) != 0;
     const std::set<int> subjects = unknowns_in(residual, on_slope ? Op::kFieldRate : Op::kField, unknowns_);
@@ -54,16 +56,34 @@ class WallReader {
   Wall wall;
 
  private:
+  // A derivative of values at the points, by central differences of fourth order, `shift` points from the
+  // wall.
+  Expr of_data(Expr values, int order, int shift = 0) const {
+    if (order == 0) return with_operands(values, {values[0], graph_.number(side_ * grid_.cells() + shift)});
+    const auto across = [&](int reach) {
+      return of_data(values, order - 1, shift + reach) - of_data(values, order - 1, shift - reach);
+    };
+    return (8 * across(1) - across(2)) / (12 * grid_.spacing());
+  }
+
   // A term whose coefficient is a parameter of value 0 is dropped, so that a*u_x + u = 0 may fix the value.
-  Expr at_wall(Expr residual) const {
+  Expr at_wall(const Entry& condition, Expr residual) const {
     residual = replace_all(with_derivatives_expanded(residual), Op::kDerivative, [&](Expr derivative) {
-      return graph_.field_leaf(Op::kFieldRate, derivative[0]->field, derivative->n);
+      if (!derivative[0].is(Op::kPointValue))
+        return graph_.field_leaf(Op::kFieldRate, derivative[0]->field, derivative->n);
+      if (derivative->n > kHighestDerivativeOfData)
+        condition.refuse(
+            fmt::format("data may have derivatives up to order {} here", kHighestDerivativeOfData));
+      return of_data(derivative[0], derivative->n);
+    });
+    residual = replace_all(residual, Op::kPointValue, [&](Expr values) {
+      return values.needs(kPointwise) ? of_data(values, 0) : values;
     });
     residual = rewrite(residual, [](Expr part) {
       return part.known() == 0.0 ? std::optional(part.number(0)) : std::nullopt;
     });
-    return substitute(substitute(residual, graph_.leaf(Op::kPosition), position_), graph_.leaf(Op::kIndex),
-                      graph_.number(0));
+    return substitute(substitute(residual, graph_.leaf(Op::kPosition), side_ == 0 ? grid_.left : grid_.right),
+                      graph_.leaf(Op::kIndex), graph_.number(0));
   }
 
   void add_value(const Entry& condition, int n, const Quantity& residual) {
@@ -122,7 +142,8 @@ class WallReader {
 
   const Unknowns& unknowns_;
   const Components& components_;
-  Expr position_;
+  const Grid& grid_;
+  int side_;
   Scope& scope_;
   Graph& graph_;
 };
@@ -144,7 +165,7 @@ Walls read_walls(const Entry& boundary, const Unknowns& unknowns, const Componen
   for (int side = 0; side < 2; ++side) {
     const std::optional<Entry> given = boundary.find(kSides[side]);
     if (!given) continue;
-    WallReader reader(unknowns, components, side == 0 ? grid.left : grid.right, scope);
+    WallReader reader(unknowns, components, grid, side, scope);
     for (const Entry& condition : given->items()) ++counts[field_of(unknowns, reader.read(condition))][side];
     walls[side] = reader.wall;
   }

@@ -90,12 +90,14 @@ Components read_equations(const Entry& equations, const Unknowns& unknowns, cons
   }
 }
 
-void read_initial(const Entry& initial, const Unknowns& unknowns, Scope& scope, Components& components) {
+void read_initial(const Entry& initial, const Unknowns& unknowns, DataReader& data, Scope& scope,
+                  Components& components) {
   Names names;
   for (const Unknown& unknown : unknowns) names.push_back(unknown.name);
   initial.allow_keys(names);
   for (int n = 0; n < std::ssize(unknowns); ++n) {
-    const Quantity value = initial[names[n]].quantity(scope, kInitialContext);
+    const Entry entry = initial[names[n]];
+    const Quantity value = entry.is_object() ? data.at_points(entry) : entry.quantity(scope, kInitialContext);
     require_room_for(value, unknowns, n);
     components[unknowns[n].first].initial = value.re;
     if (unknowns[n].complex) components[unknowns[n].first + 1].initial = value.im;

@@ -1,8 +1,8 @@
 // The equations and the initial values, component by component.
 #pragma once
 
+#include "integrate/problem/data.hpp"
 #include "integrate/problem/fields.hpp"
-#include "integrate/problem/grid.hpp"
 
 namespace gpusolve {
 
@@ -15,6 +15,7 @@ using Components = std::vector<Component>;
 // Solves the equations for their highest time derivatives.
 Components read_equations(const Entry& equations, const Unknowns& unknowns, const Grid& grid, Scope& scope);
 
-void read_initial(const Entry& initial, const Unknowns& unknowns, Scope& scope, Components& components);
+void read_initial(const Entry& initial, const Unknowns& unknowns, DataReader& data, Scope& scope,
+                  Components& components);
 
 }  // namespace gpusolve

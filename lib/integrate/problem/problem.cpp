@@ -121,13 +121,14 @@ void reserve_names(Scope& scope) {
   for (const char* name : {"t_samples", "runs", "final", "info"}) scope.reserve(name);
 }
 
-Problem read_with(const Document& document, const std::set<std::string>& complex_fields) {
+Problem read_with(const Document& document, const std::set<std::string>& complex_fields, Inputs& inputs) {
   const Entry job = document.root();
   Problem problem;
   Scope scope(*problem.graph);
   scope.has_grid = job.find("grid").has_value();
   reserve_names(scope);
-  ParameterReader parameters(job, scope);
+  ParameterReader parameters(job, inputs, scope);
+  DataReader data(job, problem.grid, problem.method, inputs, scope);
   const Names definitions = declare_expressions(job, "define", kDefinitionContext, scope);
   const Names measures = declare_expressions(job, "measure", kMeasureContext, scope);
   problem.unknowns = declare_fields(job, complex_fields, scope);
@@ -139,7 +140,7 @@ Problem read_with(const Document& document, const std::set<std::string>& complex
   problem.components = read_equations(job["equations"], problem.unknowns, grid, scope);
   if (!grid.periodic)
     problem.walls = read_walls(job["boundary"], problem.unknowns, problem.components, grid, scope);
-  read_initial(job["initial"], problem.unknowns, scope, problem.components);
+  read_initial(job["initial"], problem.unknowns, data, scope, problem.components);
   const ScheduleReader schedule(job["time"], problem.single, problem.is_noisy(), scope);
   problem.measures = read_measures(job, measures, grid, scope);
   problem.saves = read_saves(job, problem.unknowns, definitions, scope);
@@ -155,6 +156,8 @@ Problem read_with(const Document& document, const std::set<std::string>& complex
   for (const std::string& name : definitions) scope.value_of(name);
   problem.parameters = parameters.read_all();
   problem.sweep = parameters.sweep();
+  data.check_runs(problem.sweep.runs());
+  problem.inputs = inputs;
   check_ends(job, problem);
   if (!grid.periodic) check_slopes(job["boundary"], problem.walls, problem.sweep);
   problem.schedule = schedule.finish(problem.sweep);
@@ -184,13 +187,14 @@ Problem read_problem(const Document& document) {
   const Entry job = document.root();
   if (const auto task = job.find("task"))
     task->choice({"integrate"}, {"linsolve", "fft", "correlate", "sort"});
-  job.allow_keys({"task", "output", "description", "$schema", "equations", "define", "grid", "boundary",
-                  "initial", "parameters", "sweep", "repeats", "seed", "integrator", "time", "measure",
-                  "save", "stop_when", "precision"},
-                 {"data", "lyapunov", "map", "scalars", "coordinates"});
+  job.allow_keys({"task",       "output",   "description", "$schema",    "equations", "define",   "data",
+                  "grid",       "boundary", "initial",     "parameters", "sweep",     "repeats",  "seed",
+                  "integrator", "time",     "measure",     "save",       "stop_when", "precision"},
+                 {"lyapunov", "map", "scalars", "coordinates"});
+  Inputs inputs(document);
   for (std::set<std::string> complex_fields;;) {
     try {
-      return read_with(document, complex_fields);
+      return read_with(document, complex_fields, inputs);
     } catch (const TurnsComplex& turn) {
       complex_fields.insert(turn.field);
     }

@@ -24,6 +24,7 @@ struct Problem {
   Names unused_parameters;
   Sweep sweep;
   Schedule schedule;
+  Inputs inputs;
 
   int scalar_bytes() const { return single ? 4 : 8; }
   int fields() const { return static_cast<int>(components.size()); }

@@ -34,6 +34,7 @@ Batch::Batch(Campaign& campaign, const Station& station)
   arguments_.tables = allocate<std::byte>(runs * tiling.field_bytes * campaign.program.tables());
   arguments_.symbols = allocate<std::byte>(runs * tiling.field_bytes * campaign.program.symbols());
   arguments_.snapshots = allocate<std::byte>(runs * tiling.state_bytes * tiling.window_outputs);
+  arguments_.data = station.data.arrays();
   arguments_.start = problem.schedule.start;
   arguments_.max_steps = problem.schedule.max_steps;
   arguments_.output_count = static_cast<int>(problem.schedule.outputs.size());

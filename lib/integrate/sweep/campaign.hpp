@@ -3,6 +3,7 @@
 
 #include <atomic>
 
+#include "integrate/sweep/device_data.hpp"
 #include "integrate/sweep/halt.hpp"
 #include "integrate/sweep/run_queue.hpp"
 #include "integrate/sweep/tiling.hpp"
@@ -44,6 +45,7 @@ struct Station {
   Capacity capacity;
   PerKernel<std::unique_ptr<Kernel>> kernels = {};
   Tiling tiling = {};
+  DeviceData data = {};
 };
 
 }  // namespace gpusolve

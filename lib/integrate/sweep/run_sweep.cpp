@@ -16,10 +16,11 @@ std::future<void> guarded(Campaign& campaign, Work work) {
   return std::async(std::launch::async, [&campaign, work] { campaign.halt.guard(work); });
 }
 
-Station set_up(const Campaign& campaign, Device& device, const PerKernel<std::string>& machine_code,
+Station set_up(Campaign& campaign, Device& device, const PerKernel<std::string>& machine_code,
                long long runs) {
   Station station = {device, {}};
   for (int role = 0; role < kKernelRoles; ++role) station.kernels[role] = device.load(machine_code[role]);
+  campaign.clocks.transfer.time([&] { station.data = DeviceData(*campaign.problem.graph, device); });
   station.capacity = device.capacity();
   station.capacity.memory_bytes = std::min(station.capacity.memory_bytes, campaign.pace.most_memory_bytes);
   station.tiling = tile(campaign.problem, campaign.program, campaign.plan, runs, station.capacity,

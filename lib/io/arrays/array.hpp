@@ -42,6 +42,7 @@ struct DenseArray {
   Buffer<std::byte> bytes;  // with the first index fastest
   // Plain HDF5 does not say whether Matlab or NumPy wrote it, and the two list its axes in opposite orders.
   bool axes_are_guessed = false;
+  bool is_last_frame = false;  // of a field in a result: points x runs
 
   long long count() const;
   // Two for each complex value.

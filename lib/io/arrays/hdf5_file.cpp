@@ -144,7 +144,8 @@ DenseArray read_dataset(hid_t dataset, bool last_frame = false) {
 
   const Id in_file(H5Dget_space(dataset));
   const Id in_memory(H5Scopy(in_file));
-  if (last_frame && shape.size() == 3) {
+  last_frame = last_frame && shape.size() == 3;
+  if (last_frame) {
     std::vector<hsize_t> count(shape.rbegin(), shape.rend());
     const std::array<hsize_t, 3> start = {0, std::exchange(count[1], 1) - 1, 0};
     checked(H5Sselect_hyperslab(in_file, H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr));
@@ -152,6 +153,7 @@ DenseArray read_dataset(hid_t dataset, bool last_frame = false) {
     shape.erase(shape.begin() + 1);
   }
   DenseArray array = new_dense(shape, type->number, type->real != nullptr);
+  array.is_last_frame = last_frame;
   checked(H5Dread(dataset, Id(new_memory_type(*type)), in_memory, in_file, H5P_DEFAULT, array.bytes.data()));
   return array;
 }
