@@ -11,7 +11,9 @@ namespace gpusolve::slurm {
 const Script kShardScript = {"shard.sh", R"script(#!/bin/bash
 # One task of the array. Arguments: the program, the number of shards, the device.
 shard=$SLURM_ARRAY_TASK_ID
-"$1" job.json --shard "$shard/$2" --device "$3" --threads "${SLURM_CPUS_ON_NODE:-1}" &
+# The job's own "output" names the merged result, not this file.
+printf -v result 'job.shard-%0*d-of-%d.h5' "${#2}" "$shard" "$2"
+"$1" job.json --shard "$shard/$2" -o "$result" --device "$3" --threads "${SLURM_CPUS_ON_NODE:-1}" &
 solver=$!
 
 # Slurm warns this shell of the time limit. A signal also ends a wait, so waiting is repeated.

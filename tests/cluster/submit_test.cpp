@@ -64,6 +64,13 @@ TEST_CASE("submitting again keeps finished shards, and replaces another job's on
   CHECK(!site.has("job.h5.shards/job.shard-2-of-4.h5"));
 }
 
+TEST_CASE("a shard is written where the merge looks for it, whatever the job's output is") {
+  const Site site;
+  site.submit("--shards 10 --set repeats=3 --set output=sweep.h5");
+  CHECK(site.shell("cd sweep.h5.shards && SLURM_ARRAY_TASK_ID=8 bash shard.sh $GPUSOLVE 10 cpu").code == 0);
+  CHECK(site.has("sweep.h5.shards/job.shard-08-of-10.h5"));
+}
+
 TEST_CASE("a dry run writes nothing, and its commands keep users' text as text") {
   const Site site;
   CHECK(
