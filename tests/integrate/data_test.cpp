@@ -163,6 +163,18 @@ TEST_CASE("tables that end at the walls serve a flux and Newton's method") {
   CHECK(distance(table["u"].values, formula["u"].values) < 1e-9);
 }
 
+TEST_CASE("a table may be a Fourier multiplier, with a column for each run, in single precision") {
+  const Files files;
+  const Result result = solve(
+      files.here(heat_job())
+          .with({"equations=u_t = -fourier(interp1(ks, rates, abs(k)), u)", "parameters=null", "repeats=2",
+                 "precision=single", "time.step=0.1", "initial.u=sin(x) + interp1(ks, ks, 2)*imag(z)",
+                 files.set("data.ks", "0 2 32"), files.set("data.rates", "0 0\n2 4\n9 9\n"),
+                 files.set("data.z", fmt::format("{}", fmt::join(Names(64, "1+3i"), " ")))}));
+  CHECK(result.error([](double x, double t, int run) { return 6 + std::sin(x) * std::exp(-(run + 1) * t); }) <
+        1e-5);
+}
+
 TEST_CASE("columns follow their runs into shards and other batches, and a result starts the next job") {
   const Files files;
   constexpr int kRuns = 21;
