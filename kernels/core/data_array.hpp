@@ -25,7 +25,8 @@ struct DataArray {
   GS_FN double entry(double run, double row) const { return column(run)[whole_up_to(row, rows - 1)]; }
 
   // The row k for which the query lies from entry k to entry k + 1, or else the nearest. They are monotonic.
-  GS_FN double interval(double run, double query) const {
+  // Inlined at every point of a lane, the search would take long to compile.
+  GS_APART double interval(double run, double query) const {
     const double* knots = column(run);
     int low = 0, high = rows - 1;
     const double span = knots[high] - knots[0];

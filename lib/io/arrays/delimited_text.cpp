@@ -97,12 +97,13 @@ class TextReader {
 
   std::optional<std::size_t> named_column(const Layout& layout) const {
     if (!request_.name) return std::nullopt;
-    for (auto line = above_.rbegin(); line != above_.rend(); ++line) {
-      const Cells cells = split_cells(line->text, layout.separator);
+    for (std::size_t n = above_.size(); n-- > 0;) {
+      const Line& line = above_[n];
+      const Cells cells = split_cells(line.text, layout.separator);
       const auto found = std::ranges::find(cells, *request_.name);
       if (found == cells.end() || cells.size() != layout.width) continue;
       if (std::ranges::count(cells, *found) > 1)
-        throw Refusal("line {}: several columns are called '{}'", line->number, *found);
+        throw Refusal("line {}: several columns are called '{}'", line.number, *found);
       return found - cells.begin();
     }
     return std::nullopt;
@@ -144,11 +145,12 @@ class TextReader {
 
   // Returns whether there is a header as wide as the numbers.
   bool check_lines_above(const Layout& layout) const {
-    for (auto line = above_.rbegin(); line != above_.rend(); ++line) {
-      if (line->is_comment) continue;
-      const Cells cells = split_cells(line->text, layout.separator);
+    for (std::size_t n = above_.size(); n-- > 0;) {
+      const Line& line = above_[n];
+      if (line.is_comment) continue;
+      const Cells cells = split_cells(line.text, layout.separator);
       // In a single column, "about 3" has no neighbours that show it to be a row of numbers.
-      const Cells words = layout.width == 1 ? split_cells(line->text, ' ') : Cells{};
+      const Cells words = layout.width == 1 ? split_cells(line.text, ' ') : Cells{};
       const bool has_stray_word = words.size() == 2 && is_number(words[1]);
       const std::size_t values = std::ranges::count_if(cells, looks_like_value);
       const bool fits = cells.size() == layout.width;
@@ -159,7 +161,7 @@ class TextReader {
         throw Refusal(
             "line {}: '{:.60}' may be a damaged row of numbers. Mend it, or start it with # if it is a "
             "heading",
-            line->number, line->text);
+            line.number, line.text);
       }
     }
     return false;

@@ -47,7 +47,10 @@ class Lines {
   bool is_used_up() const { return word_ == end_; }
 
   long long number() const { return number_; }
-  std::string_view line() const { return {start_, end_ - (end_[-1] == '\r' ? 1 : 0)}; }
+  std::string_view line() const {
+    const std::string_view whole(start_, end_);
+    return whole.substr(0, whole.find_last_not_of('\r') + 1);
+  }
   std::string_view rest() const { return {next_, last_}; }
   [[noreturn]] void refuse_as_not(std::string_view expected) const {
     throw Refusal("line {}: expected {}, not '{:.80}'", number_, expected, line());
