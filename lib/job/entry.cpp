@@ -80,6 +80,11 @@ std::vector<Entry> Entry::items() const {
   return items;
 }
 
+bool Entry::boolean() const {
+  if (!bare().is_boolean()) refuse_type("true or false");
+  return bare().get<bool>();
+}
+
 std::string Entry::string() const {
   if (!bare().is_string()) refuse_type("text in quotes");
   return bare().get<std::string>();
@@ -97,7 +102,8 @@ std::size_t Entry::choice(const Names& choices, const Names& planned) const {
 
 Quantity Entry::quantity(Scope& scope, const Context& context) const {
   if (bare().is_number()) return scope.graph().number(bare().get<double>());
-  if (is_object() && find("file")) refuse("arrays from files are not supported yet");
+  if (is_object() && find("file"))
+    refuse("an array from a file cannot stand here. Name it in 'data', and use that name");
   if (!bare().is_string()) refuse_type("a number, or an expression in quotes");
   return parse_quantity(text(), scope, context);
 }
