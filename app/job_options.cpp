@@ -6,6 +6,15 @@ namespace gpusolve {
 
 namespace fs = std::filesystem;
 
+Task task_of(const Document& document) {
+  const Entry job = document.root();
+  if (const auto task = job.find("task"))
+    return static_cast<Task>(task->choice({"integrate", "linsolve"}, {"fft", "correlate", "sort"}));
+  if (const auto matrix = job.find("matrix"))
+    matrix->refuse(R"(a job with a matrix needs "task": "linsolve")");
+  return Task::kIntegrate;
+}
+
 Document JobOptions::document() const {
   Document document = Document::load(job);
   for (const std::string& setting : settings) document.set(setting);

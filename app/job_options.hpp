@@ -7,6 +7,9 @@
 
 namespace gpusolve {
 
+enum class Task { kIntegrate, kLinsolve };
+Task task_of(const Document& document);
+
 struct OutputOptions {
   std::optional<std::string> output;
   bool force = false, quiet = false;

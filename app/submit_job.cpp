@@ -15,6 +15,7 @@ int submit_job(const SubmitOptions& options) {
   if (device.is_by_number())
     throw Refusal("--device {}: Slurm chooses the GPUs, so say gpu or cpu", options.device);
   const Document document = options.document();
+  if (task_of(document) != Task::kIntegrate) throw Refusal("submit is for the task 'integrate' alone");
   const IntegrateTask task(document);
   const Selection all(task.runs());
   const fs::path result = fs::absolute(options.result_path(document)).lexically_normal();

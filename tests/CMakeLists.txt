@@ -1,6 +1,6 @@
 find_program(OCTAVE octave-cli)
 
-add_library(test_harness OBJECT harness/child.cpp harness/main.cpp harness/result.cpp harness/solve.cpp)
+add_library(test_harness OBJECT harness/child.cpp harness/linear.cpp harness/main.cpp harness/result.cpp harness/solve.cpp)
 target_include_directories(test_harness PUBLIC .)
 target_link_libraries(test_harness PUBLIC gpusolve_lib doctest::doctest)
 # The tests spend their time in kernels, so they are built quickly rather than optimised.
@@ -15,7 +15,7 @@ target_link_libraries(file_faults PRIVATE ${CMAKE_DL_LIBS})
 set_target_properties(file_faults PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 add_dependencies(gpusolve_tests gpusolve file_faults)
 
-add_library(lint_kernels OBJECT lint_kernels.cpp)
+add_library(lint_kernels OBJECT lint_kernels.cpp lint_linsolve_kernels.cpp)
 target_include_directories(lint_kernels PRIVATE "${PROJECT_SOURCE_DIR}/kernels")
 target_compile_options(lint_kernels PRIVATE -Wno-psabi)
 
@@ -30,7 +30,7 @@ add_suite(host gpusolve_tests --test-suite=host)
 add_suite(nvrtc gpusolve_tests --test-suite=nvrtc --needs=nvrtc)
 add_suite(cpu.lanes gpusolve_tests --test-suite=lanes)
 foreach(device cpu gpu)
-  foreach(suite spectral differences sweeps examples command campaigns)
+  foreach(suite spectral differences sweeps examples command campaigns linsolve)
     add_suite(${device}.${suite} gpusolve_tests --test-suite=${suite} --needs=${device})
   endforeach()
 endforeach()

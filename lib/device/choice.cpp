@@ -32,10 +32,12 @@ DeviceChoice::DeviceChoice(const std::string& text, int threads) : threads_(thre
   }
 }
 
-Devices DeviceChoice::open(Console& console) const {
+Devices DeviceChoice::open(Console& console, bool only_one) const {
   if (!may_use_gpu_) return {open_cpu(threads_)};
   try {
-    Devices gpus = keep_alike(open_gpus(gpu_numbers_), is_by_number(), console);
+    Devices gpus = open_gpus(gpu_numbers_);
+    if (only_one) gpus.resize(1);
+    gpus = keep_alike(std::move(gpus), is_by_number(), console);
     if (may_use_cpu_) console.note(fmt::format("using {}, as a GPU is visible", name_of(gpus)));
     return gpus;
   } catch (const MachineFailure& failure) {

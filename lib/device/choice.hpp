@@ -15,7 +15,7 @@ class DeviceChoice {
   bool is_by_number() const { return !gpu_numbers_.empty(); }
 
   // Says what `auto` has taken, and why.
-  Devices open(Console& console) const;
+  Devices open(Console& console, bool only_one = false) const;
 
  private:
   bool may_use_gpu_, may_use_cpu_;

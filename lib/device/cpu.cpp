@@ -8,6 +8,7 @@
 #include "device/headers.hpp"
 #include "device/system_compiler.hpp"
 #include "device/workers.hpp"
+#include "support/buffer.hpp"
 #include "support/files.hpp"
 #include "support/parallel.hpp"
 #include "support/shared_library.hpp"
@@ -28,18 +29,21 @@ Descriptor file_in_memory(const std::string& bytes) {
 
 class CpuKernel : public Kernel {
  public:
-  CpuKernel(const std::string& machine_code, Workers& workers)
+  CpuKernel(const std::string& machine_code, int blocks, Workers& workers)
       : file_(file_in_memory(machine_code)),
         library_(fmt::format("/proc/self/fd/{}", file_.number()), "a kernel"),
         entry_(library_.find<void(const void*, int)>("gs_kernel")),
         stack_bytes_(SystemCompiler::stack_bytes(machine_code)),
+        blocks_(blocks),
         workers_(workers) {}
   ~CpuKernel() override { library_.unload(); }
 
-  long long groups_at_once() const override { return workers_.most(); }
+  long long groups_at_once() const override { return workers_.most() / blocks_; }
 
+  // Tasks are taken in order, so the blocks of a group come to run together.
   void run(const void* arguments, long long groups) override {
-    workers_.run(groups, stack_bytes_, [&](long long group) { entry_(arguments, static_cast<int>(group)); });
+    workers_.run(groups * blocks_, stack_bytes_,
+                 [&](long long task) { entry_(arguments, static_cast<int>(task)); });
   }
 
  private:
@@ -47,6 +51,7 @@ class CpuKernel : public Kernel {
   SharedLibrary library_;
   void (*entry_)(const void*, int);
   std::size_t stack_bytes_;
+  int blocks_;
   Workers& workers_;
 };
 
@@ -59,7 +64,9 @@ class Cpu : public Device {
                        8 * compiler_.vector_bytes());
   }
 
-  Target target() const override { return {.vector_bytes = compiler_.vector_bytes()}; }
+  Target target() const override {
+    return {.vector_bytes = compiler_.vector_bytes(), .processors = threads_};
+  }
 
   std::string compile(const std::string& source) const override {
     const std::string whole = with_headers(source);
@@ -68,16 +75,21 @@ class Cpu : public Device {
 
   void start() override {}
 
-  Capacity capacity() const override { return {kMemoryBytes, threads_ * kPointStepsPerThreadSecond, 1}; }
+  Capacity capacity() const override {
+    return {kMemoryBytes, static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE),
+            threads_ * kPointStepsPerThreadSecond, 1};
+  }
 
-  std::unique_ptr<Kernel> load(const std::string& machine_code) override {
-    return std::make_unique<CpuKernel>(machine_code, workers_);
+  std::unique_ptr<Kernel> load(const std::string& machine_code, std::optional<LaunchShape> shape) override {
+    return std::make_unique<CpuKernel>(machine_code, shape ? shape->blocks : 1, workers_);
   }
 
   Memory allocate(std::size_t bytes) override {
     // The widest pack is two vectors: the doubles that go with a vector of floats.
     constexpr std::align_val_t kAlignment{128};
-    return {static_cast<std::byte*>(operator new(bytes, kAlignment)),
+    void* const start = operator new(bytes, kAlignment);
+    advise_large_pages(start, bytes);
+    return {static_cast<std::byte*>(start),
             [](std::byte* memory) { operator delete(memory, kAlignment); }};
   }
 

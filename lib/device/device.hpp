@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,13 +15,19 @@ struct Target {
   bool is_gpu = false;
   int vector_bytes = 0;          // of the CPU
   std::size_t shared_bytes = 0;  // the most that a GPU block may have
-  int processors = 0;            // of the GPU
+  int processors = 0;            // of the GPU; or the CPU's threads
 };
 
 struct Capacity {
-  std::size_t memory_bytes;
+  std::size_t memory_bytes;  // that work which can be cut should keep within
+  std::size_t all_memory_bytes;
   double point_steps_per_second;  // roughly; it sizes the first slice of work
   int streams;                    // threads that may run kernels at once, and fill each other's gaps
+};
+
+// How a group is launched, as core/team_gpu.hpp lays it out. On the CPU a block is a thread.
+struct LaunchShape {
+  int shared_bytes, threads, blocks, groups_at_once;
 };
 
 using Memory = std::unique_ptr<std::byte, std::function<void(std::byte*)>>;
@@ -47,7 +54,8 @@ class Device {
   // The slow part of opening a device. The calls below need it done.
   virtual void start() = 0;
   virtual Capacity capacity() const = 0;
-  virtual std::unique_ptr<Kernel> load(const std::string& machine_code) = 0;
+  // Without a shape, the kernel has its own.
+  virtual std::unique_ptr<Kernel> load(const std::string& machine_code, std::optional<LaunchShape> shape) = 0;
   virtual Memory allocate(std::size_t bytes) = 0;
   virtual void upload(void* to, const void* from, std::size_t bytes) = 0;
   // Does not wait for a kernel that another thread is running.

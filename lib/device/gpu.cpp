@@ -19,6 +19,10 @@ constexpr std::size_t kMostMemoryBytes = std::size_t{4} << 30;
 constexpr int kStreams = 4;
 constexpr double kPointStepsPerProcessorSecond = 5e8;
 
+// Setting up the default of eight hardware queues takes a tenth of a second, and two serve. This comes before
+// any thread might read the environment.
+[[maybe_unused]] const int kQueuesSet = setenv("CUDA_DEVICE_MAX_CONNECTIONS", "2", /*replace=*/0);
+
 const CudaDriver& cuda() {
   static const CudaDriver driver = [] {
     CudaDriver loaded;
@@ -99,14 +103,15 @@ class Context {
 };
 
 class GpuKernel : public Kernel {
+  static constexpr const char* kAction = "load a kernel";
+
  public:
-  GpuKernel(const Context& context, const std::string& machine_code, int processors) : context_(context) {
-    constexpr const char* kAction = "load a kernel";
+  GpuKernel(const Context& context, const std::string& machine_code, std::optional<LaunchShape> shape,
+            int processors)
+      : context_(context) {
     cuda().check(context->load_module(&module_, machine_code.data()), kAction);
     cuda().check(context->find_function(&function_, module_, "gs_kernel"), kAction);
-    CUdeviceptr address = 0;
-    cuda().check(context->find_global(&address, nullptr, module_, "gs_launch"), kAction);
-    Context::finish(context->download(&shape_, address, sizeof shape_, CU_STREAM_PER_THREAD), kAction);
+    shape_ = shape ? *shape : own_shape();
     cuda().check(context->set_function_attribute(function_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                                                  shape_.shared_bytes),
                  "find enough shared memory for a run of this size");
@@ -135,15 +140,18 @@ class GpuKernel : public Kernel {
   }
 
  private:
-  // As core/team_gpu.hpp lays it out.
-  struct Shape {
-    int shared_bytes, threads, blocks, groups_at_once;
-  };
+  LaunchShape own_shape() const {
+    LaunchShape shape{};
+    CUdeviceptr address = 0;
+    cuda().check(context_->find_global(&address, nullptr, module_, "gs_launch"), kAction);
+    Context::finish(context_->download(&shape, address, sizeof shape, CU_STREAM_PER_THREAD), kAction);
+    return shape;
+  }
 
   const Context& context_;
   CUmodule module_ = nullptr;
   CUfunction function_ = nullptr;
-  Shape shape_{};
+  LaunchShape shape_{};
 };
 
 class Gpu : public Device {
@@ -173,12 +181,12 @@ class Gpu : public Device {
     std::size_t free = 0;
     std::size_t total = 0;
     cuda().check(context_->memory_info(&free, &total), "tell the free memory");
-    return {std::min(free / 2, kMostMemoryBytes), target().processors * kPointStepsPerProcessorSecond,
+    return {std::min(free / 2, kMostMemoryBytes), free, target().processors * kPointStepsPerProcessorSecond,
             kStreams};
   }
 
-  std::unique_ptr<Kernel> load(const std::string& machine_code) override {
-    return std::make_unique<GpuKernel>(context_, machine_code, target().processors);
+  std::unique_ptr<Kernel> load(const std::string& machine_code, std::optional<LaunchShape> shape) override {
+    return std::make_unique<GpuKernel>(context_, machine_code, shape, target().processors);
   }
 
   Memory allocate(std::size_t bytes) override {
@@ -228,8 +236,6 @@ std::vector<std::string> describe_gpus() {
 }
 
 Devices open_gpus(const std::vector<int>& numbers) {
-  // Setting up the default of eight hardware queues takes a tenth of a second, and two serve.
-  setenv("CUDA_DEVICE_MAX_CONNECTIONS", "2", /*replace=*/0);
   // Without a driver this throws at once. With one, NVRTC loads while the driver starts.
   const SharedLibrary driver("libcuda.so.1", "the NVIDIA driver");
   std::future<std::string> compiler = std::async(std::launch::async, gpu_compiler_identity);

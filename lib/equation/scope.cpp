@@ -133,19 +133,26 @@ Quantity Scope::call_function(std::string_view name, const Quantities& arguments
   return form->second(arguments);
 }
 
+// Whether it is a formula, to be differentiated exactly, with interp1 of x in it.
+bool Scope::is_from_table(Expr expr) {
+  return !expr.needs(kPointwiseField | kOnlyAtPoints) &&
+         std::ranges::any_of(nodes_outside_reductions(expr),
+                             [](Expr node) { return node.is(Op::kInterval) && node.needs(kPointwise); });
+}
+
 Quantity Scope::derivative(const Quantity& quantity, const SuffixedName& suffix) const {
   if (std::max(suffix.x_order, suffix.t_order) > kHighestDerivative)
     fail("derivatives may be of order {} at most", kHighestDerivative);
   if (suffix.x_order > 0 && !has_grid) fail("a derivative by x needs a 'grid'");
   return quantity.by_parts([&](Expr part) {
     for (int n = 0; n < suffix.t_order; ++n) part = time_derivative(part);
-    if (suffix.x_order > 1 && !part.needs(kPointwiseField | kOnlyAtPoints) &&
-        std::ranges::any_of(nodes_outside_reductions(part),
-                            [](Expr node) { return node.is(Op::kInterval) && node.needs(kPointwise); }))
+    if (suffix.x_order == 0 || !is_from_table(part)) return x_derivative(part, suffix.x_order);
+    const auto is_slope = [&](Expr node) { return std::ranges::count(table_slopes_, node) > 0; };
+    if (suffix.x_order > 1 || contains(part, is_slope))
       fail(
           "interp1 is linear between its knots, and has only a first derivative. Give a value for each grid "
           "point instead");
-    return x_derivative(part, suffix.x_order);
+    return table_slopes_.emplace_back(x_derivative(part, 1));
   });
 }
 

@@ -59,10 +59,12 @@ class Scope {
     bool in_making = false;
   };
 
+  static bool is_from_table(Expr expr);
   Expr time_derivative(Expr expr) const;
   [[noreturn]] void fail_unknown(std::string_view name) const;
 
   Graph& graph_;
+  mutable Exprs table_slopes_;
   std::map<std::string, Name, std::less<>> names_;
   std::map<std::string, std::map<std::size_t, Builder>, std::less<>> functions_;
 };

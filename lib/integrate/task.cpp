@@ -1,48 +1,12 @@
 #include "integrate/task.hpp"
 
 #include "device/choice.hpp"
+#include "device/preparation.hpp"
 #include "integrate/sweep/result_variables.hpp"
 #include "integrate/sweep/run_sweep.hpp"
-#include "support/interrupt.hpp"
 
 namespace gpusolve {
 namespace {
-
-// Starting a GPU takes as long as all the rest of a usual job, so it and the three compiles go on side by
-// side.
-class Preparation {
- public:
-  Preparation(const std::shared_ptr<Device>& device, const PerKernel<std::string>& sources)
-      : starting_([device] { device->start(); }) {
-    for (const std::string& source : sources) {
-      compiles_.emplace_back([device, source] {
-        const Stopwatch watch;
-        std::string machine_code = device->compile(source);
-        return Compiled{std::move(machine_code), watch.seconds()};
-      });
-    }
-  }
-
-  PerKernel<std::string> finish(Timing& timing) {
-    PerKernel<std::string> machine_code;
-    for (int role = 0; role < kKernelRoles; ++role) {
-      Compiled compiled = compiles_[role].get();
-      machine_code[role] = std::move(compiled.machine_code);
-      timing.compile = std::max(timing.compile, compiled.seconds);
-    }
-    starting_.get();
-    return machine_code;
-  }
-
- private:
-  struct Compiled {
-    std::string machine_code;
-    double seconds;
-  };
-
-  Errand<void> starting_;
-  std::vector<Errand<Compiled>> compiles_;
-};
 
 std::string continuing_line(const Destination& destination, const Progress& progress,
                             const std::string& device) {
@@ -95,7 +59,7 @@ Outcome IntegrateTask::run(const Selection& selection, const Destination& destin
   write_info(file, at_start);
 
   Timing own;
-  const PerKernel<std::string> machine_code = preparation.finish(own);
+  const std::vector<std::string> machine_code = preparation.finish(own.compile);
   if (!continues) checkpoint.remove();
   file.publish(destination.force);
   own.setup = setting.command.seconds() - own.compile;

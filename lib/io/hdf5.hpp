@@ -38,6 +38,7 @@ class Id {
 class FileAccess : public Id {
  public:
   FileAccess() : Id(start_library()) {
+    checked(H5Pset_fapl_sec2(*this));
     checked(H5Pset_libver_bounds(*this, H5F_LIBVER_EARLIEST, H5F_LIBVER_V18));
     checked(H5Pset_file_locking(*this, /*use_file_locking=*/false, /*ignore_when_disabled=*/true));
   }

@@ -127,6 +127,13 @@ std::map<std::string, std::size_t> lay_out_mat_file(const std::filesystem::path&
   return offsets;
 }
 
+std::size_t add_to_mat_file(const std::filesystem::path& path, const Variable& variable) {
+  const Id file(H5Fopen(path.c_str(), H5F_ACC_RDWR, hdf5::FileAccess()));
+  const std::size_t offset = add_array(file, variable);
+  checked(H5Fflush(file, H5F_SCOPE_LOCAL));
+  return offset;
+}
+
 Layout read_layout(const std::filesystem::path& path) {
   const Id file(H5Fopen(path.c_str(), H5F_ACC_RDONLY, hdf5::FileAccess()));
   Layout layout;

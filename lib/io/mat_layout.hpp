@@ -32,6 +32,9 @@ double bytes_of(const std::vector<Variable>& variables);
 std::map<std::string, std::size_t> lay_out_mat_file(const std::filesystem::path& path,
                                                     const std::vector<Variable>& variables);
 
+// Returns the offset of its values.
+std::size_t add_to_mat_file(const std::filesystem::path& path, const Variable& variable);
+
 struct Layout {
   std::vector<Variable> variables;
   std::map<std::string, std::size_t> offsets;

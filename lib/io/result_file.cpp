@@ -90,6 +90,11 @@ ResultFile::~ResultFile() {
   if (!published_) unlink(draft_path_.c_str());
 }
 
+void ResultFile::add(const Variable& variable) {
+  offsets_[variable.path] = add_to_mat_file(draft_path_, variable);
+  bytes_ += variable.bytes();
+}
+
 void ResultFile::open_at(const fs::path& path) {
   file_ = Descriptor(open(path.c_str(), O_RDWR | O_CLOEXEC));
   if (!file_.is_open()) fail();
@@ -181,8 +186,8 @@ bool ResultFile::make_durable(const std::function<bool()>& hurried) const {
   return true;
 }
 
-std::string result_line(const ResultFile& file, long long runs) {
-  return fmt::format("{} run{} in {} ({})\n", runs, runs == 1 ? "" : "s", file.path().string(),
+std::string result_line(const ResultFile& file, long long count, std::string_view noun) {
+  return fmt::format("{} {}{} in {} ({})\n", count, noun, count == 1 ? "" : "s", file.path().string(),
                      readable_bytes(file.bytes()));
 }
 

@@ -37,6 +37,9 @@ class ResultFile {
   const std::filesystem::path& path() const { return path_; }
   double bytes() const { return bytes_; }
 
+  // For a variable whose size comes late. Only before publish(), and while no other thread uses the file.
+  void add(const Variable& variable);
+
   void write_bytes(const std::string& variable, std::size_t offset, std::span<const std::byte> bytes) const;
   void write(const std::string& variable, std::span<const double> values, long long first = 0) const {
     write_bytes(variable, first * sizeof(double), std::as_bytes(values));
@@ -74,7 +77,7 @@ class ResultFile {
 };
 
 // Such as "2000 runs in ks.h5 (128 MB)".
-std::string result_line(const ResultFile& file, long long runs);
+std::string result_line(const ResultFile& file, long long count, std::string_view noun = "run");
 
 inline Variable text_variable(const std::string& path, std::string_view ascii) {
   return {path, {1, std::ssize(ascii)}, Element::kChar};

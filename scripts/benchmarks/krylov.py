@@ -102,9 +102,8 @@ class KrylovTrial(Trial):
         self._job = self._write_product_inputs(case.folder, matrix, rhs)
         self._sizes = {"unknowns": len(rhs) * system.shifts, "entries": int(matrix.nnz) * system.shifts}
         report = self._solve(bench, case, FEW_ITERATIONS, Product.rehearse)
-        entry = FEW_ITERATIONS * (2 if system.method == "bicgstab" else 1)  # it lists half iterations
         with h5py.File(report.result, "r") as result:
-            self._residual = float(np.linalg.norm(result["resvec"][:, entry]))
+            self._residual = float(np.linalg.norm(result["resvec"][:, FEW_ITERATIONS]))
 
     def measure(self, bench: Bench, case: Case) -> None:
         if not self._sizes:

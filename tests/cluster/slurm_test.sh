@@ -64,6 +64,11 @@ check says '1 diverged' job.h5.shards/merge.log
 check same whole.h5 job.h5
 check test -z "$(find "$site" -name made)"
 
+# shellcheck disable=SC2016
+srun --ntasks=2 sh -c '"$GPUSOLVE" elsewhere.json --set time.stop=100 --device cpu --quiet \
+  --shard $((SLURM_PROCID + 1))/$SLURM_NTASKS' >/dev/null || check test $? = 3
+check says '6 runs in ranks.h5' <("$GPUSOLVE" merge elsewhere.shard-*.h5 -o ranks.h5)
+
 "$GPUSOLVE" submit elsewhere.json --shards 2 --set time.stop=100 -o gpu.h5 | tee submitted
 check says 'gres.gpu:1' <(scontrol show job "$(awk '{print $2; exit}' submitted)")
 await queue_is_empty

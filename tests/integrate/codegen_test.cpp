@@ -20,7 +20,7 @@ std::pair<Values, std::vector<int>> split_of(const std::string& equation) {
   return found;
 }
 
-PerKernel<std::string> sources_of(const Job& job) {
+std::vector<std::string> sources_of(const Job& job) {
   const Problem problem = read_problem(job.document());
   const Program program(problem);
   return program.sources(program.plan_for({.vector_bytes = 32}));

@@ -32,7 +32,7 @@ class Files : public Workspace {
   }
 };
 
-PerKernel<std::string> sources_of(const Job& job) {
+std::vector<std::string> sources_of(const Job& job) {
   const IntegrateTask task(job.document());
   return task.program().sources(task.program().plan_for({.vector_bytes = 32}));
 }
@@ -91,6 +91,7 @@ TEST_CASE("data that does not fit is refused with its key and the cause") {
       {{"initial.u=interp1(xs, a, x)"}, "'a' is not a name in 'data'"},
       {{"initial.u=interp1(xs, ys, i)"}, "takes real values"},
       {{"initial.u=interp1(xs, ys, x)_xx"}, "only a first derivative"},
+      {{"initial.u=(2*interp1(xs, ys, x)_x)_x"}, "only a first derivative"},
       {{R"(grid.x=[0, "xs"])"}, "only through interp1"},
       {{R"(data.a={"file": "data.xs"})"}, "already taken"},
       {{"data.V=[1, 2]"}, "data.V: expected an array from a file"}};

@@ -158,8 +158,7 @@ TEST_CASE("steps, noise, stopping and ODEs are checked") {
 TEST_CASE("what is not built is refused by name") {
   const Cases cases = {{{"equations=0 = u_xx"}, "without a time derivative"},
                        {{"grid.y=[0, 1]"}, "grid.y"},
-                       {{"grid.x=[0, 1, 3]"}, "uneven"},
-                       {{"task=fft"}, "fft"}};
+                       {{"grid.x=[0, 1, 3]"}, "uneven"}};
   check_refused(heat_job(), cases);
   for (const auto& item : cases) CHECK_CONTAINS(refusal_of(heat_job().with(item.first)), "not supported yet");
 }

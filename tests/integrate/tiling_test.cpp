@@ -20,7 +20,7 @@ TEST_CASE("a sweep of any size is cut to fit its memory, with every output in on
     const Program program(problem);
     const Plan plan = program.plan_for(
         {.is_gpu = trial % 2 == 0, .vector_bytes = 64, .shared_bytes = 100000, .processors = 20});
-    const Capacity capacity = {384 << 20, 1, 2};
+    const Capacity capacity = {384 << 20, 384 << 20, 1, 2};
     const Tiling tiling = tile(problem, program, plan, problem.sweep.runs(), capacity, up_to(12));
     CHECK(tiling.batch_runs % plan.runs_per_group() == 0);
     CHECK(2 * tiling.page_bytes +

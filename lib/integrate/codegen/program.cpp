@@ -76,7 +76,7 @@ Plan Program::plan_for(const Target& target) const {
                      target);
 }
 
-PerKernel<std::string> Program::sources(const Plan& plan) const {
+std::vector<std::string> Program::sources(const Plan& plan) const {
   return {source(kAdvance, plan), source(kStart, plan), source(kObserve, plan)};
 }
 

@@ -20,7 +20,8 @@ class Program {
   explicit Program(const Problem& problem);
 
   Plan plan_for(const Target& target) const;
-  PerKernel<std::string> sources(const Plan& plan) const;
+  // In the order of KernelRole.
+  std::vector<std::string> sources(const Plan& plan) const;
 
   // In the order of Arguments::constants.
   const Exprs& constants() const { return hoisted_.constants; }

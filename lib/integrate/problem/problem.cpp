@@ -185,8 +185,6 @@ Exprs parts_of(const std::vector<Named>& named) {
 
 Problem read_problem(const Document& document) {
   const Entry job = document.root();
-  if (const auto task = job.find("task"))
-    task->choice({"integrate"}, {"linsolve", "fft", "correlate", "sort"});
   job.allow_keys({"task",       "output",   "description", "$schema",    "equations", "define",   "data",
                   "grid",       "boundary", "initial",     "parameters", "sweep",     "repeats",  "seed",
                   "integrator", "time",     "measure",     "save",       "stop_when", "precision"},

@@ -5,6 +5,8 @@
 #include "integrate/sweep/rows.hpp"
 #include "io/result_info.hpp"
 #include "support/interrupt.hpp"
+#include "support/parallel.hpp"
+#include "support/rounding.hpp"
 
 namespace gpusolve {
 namespace {
@@ -60,17 +62,15 @@ std::vector<Axis> axes_of(const Problem& problem) {
   return axes;
 }
 
+// `append` gives `length` numbers. Each thread calls a copy of it.
 void write_each_run(const ResultFile& file, const std::string& variable, const Selection& selection,
-                    const AppendRun& append) {
-  std::vector<double> values;
-  for (long long place = 0, written = 0; place < selection.count(); ++place) {
-    append(selection.run_at(place), values);
-    if (std::ssize(values) < kMostBuffered && place + 1 < selection.count()) continue;
-    stop_if_interrupted();
-    file.write(variable, values, written);
-    written += std::ssize(values);
-    values.clear();
-  }
+                    long long length, const AppendRun& append) {
+  in_parallel(selection.count(), divide_up(kMostBuffered, length), [&](long long first, long long end) {
+    const AppendRun own = append;  // NOLINT(performance-unnecessary-copy-initialization): it has state
+    std::vector<double> values;
+    for (long long place = first; place < end; ++place) own(selection.run_at(place), values);
+    file.write(variable, values, first * length);
+  });
 }
 
 std::vector<double> statuses_of(std::span<const Verdict> verdicts) {
@@ -113,14 +113,16 @@ void write_outline(const ResultFile& file, const Problem& problem, const Selecti
   write_shape(file, problem.sweep.shape(),
               selection.name().empty() ? std::nullopt : std::optional(selection.count()));
   for (const Axis& axis : axes_of(problem))
-    write_each_run(file, axis.name, axis.swept ? selection : Selection(1), axis.append_column);
+    write_each_run(file, axis.name, axis.swept ? selection : Selection(1), axis.length, axis.append_column);
   for (const Named& parameter : problem.parameters) {
-    RunValues parts_in(problem.sweep, parameter.value.parts());
-    write_each_run(file, parameter.name, selection, [&](long long run, std::vector<double>& to) {
-      for (const double part : parts_in(run)) to.push_back(part);
-    });
+    const Exprs parts = parameter.value.parts();
+    write_each_run(
+        file, parameter.name, selection, std::ssize(parts),
+        [parts_in = RunValues(problem.sweep, parts)](long long run, std::vector<double>& to) mutable {
+          for (const double part : parts_in(run)) to.push_back(part);
+        });
   }
-  write_each_run(file, "runs/number", selection,
+  write_each_run(file, "runs/number", selection, 1,
                  [](long long run, std::vector<double>& to) { to.push_back(run + 1); });
   // The causes are written too, so that they have their room when the disk is full.
   for (long long first = 0; first < selection.count(); first += kMostBuffered) {

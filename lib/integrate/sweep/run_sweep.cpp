@@ -16,10 +16,10 @@ std::future<void> guarded(Campaign& campaign, Work work) {
   return std::async(std::launch::async, [&campaign, work] { campaign.halt.guard(work); });
 }
 
-Station set_up(Campaign& campaign, Device& device, const PerKernel<std::string>& machine_code,
+Station set_up(Campaign& campaign, Device& device, const std::vector<std::string>& machine_code,
                long long runs) {
   Station station = {device, {}};
-  for (int role = 0; role < kKernelRoles; ++role) station.kernels[role] = device.load(machine_code[role]);
+  for (int role = 0; role < kKernelRoles; ++role) station.kernels[role] = device.load(machine_code[role], std::nullopt);
   campaign.clocks.transfer.time([&] { station.data = DeviceData(*campaign.problem.graph, device); });
   station.capacity = device.capacity();
   station.capacity.memory_bytes = std::min(station.capacity.memory_bytes, campaign.pace.most_memory_bytes);
@@ -53,7 +53,7 @@ void oversee(Campaign& campaign, Ledger& ledger, std::future<void>& storing, Con
 
 }  // namespace
 
-void run_sweep(Campaign& campaign, const Devices& devices, const PerKernel<std::string>& machine_code,
+void run_sweep(Campaign& campaign, const Devices& devices, const std::vector<std::string>& machine_code,
                Ledger& ledger, Console& console) {
   const long long runs_each = divide_up(campaign.queue.unfinished(), std::ssize(devices));
   Threads stations;

@@ -3,10 +3,14 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <mutex>
+
+#include "support/parallel.hpp"
 
 namespace gpusolve {
 namespace {
 
+constexpr long long kRunsAtOnce = 1 << 16;
 constexpr double kLargestTimeError = 1e-3;
 // Noise makes a field rough at every scale, so only an unstable step is told from it.
 constexpr double kLargestNoisyError = 0.5;
@@ -58,20 +62,37 @@ Verdict verdict_on(const gs::Record& record, const Problem& problem) {
 
 gs::RunStatus status_of(Verdict verdict) { return kMeanings[verdict].status; }
 
+void Summary::Tally::add(long long runs, long long first, std::span<const Interval> intervals) {
+  if (runs == 0) return;
+  first_run = count == 0 ? first : std::min(first_run, first);
+  if (count == 0) parameters.assign(intervals.begin(), intervals.end());
+  count += runs;
+  for (std::size_t slot = 0; slot < intervals.size(); ++slot)
+    parameters[slot] = {std::min(parameters[slot].low, intervals[slot].low),
+                        std::max(parameters[slot].high, intervals[slot].high)};
+}
+
 Summary::Summary(const Problem& problem, const Selection& selection, std::span<const Verdict> verdicts)
     : problem_(problem), runs_(selection.count()) {
-  std::vector<double> values(problem_.sweep.parameters().size());
-  for (long long place = 0; place < runs_; ++place) {
-    Tally& tally = tallies_[verdicts[place]];
-    if (tally.count++ == 0) tally.first_run = selection.run_at(place);
-    if (verdicts[place] == kSound) continue;
-    problem_.sweep.values_of(selection.run_at(place), values);
-    for (std::size_t slot = 0; slot < values.size(); ++slot) {
-      if (tally.count == 1) tally.parameters.push_back({values[slot], values[slot]});
-      Interval& interval = tally.parameters[slot];
-      interval = {std::min(interval.low, values[slot]), std::max(interval.high, values[slot])};
+  std::mutex mutex;
+  in_parallel(runs_, kRunsAtOnce, [&](long long first, long long end) {
+    std::array<Tally, kVerdicts> own;
+    std::vector<double> values(problem_.sweep.parameters().size());
+    std::vector<Interval> intervals(values.size());
+    for (long long place = first; place < end; ++place) {
+      if (verdicts[place] == kSound) {
+        ++own[kSound].count;
+        continue;
+      }
+      const long long run = selection.run_at(place);
+      problem_.sweep.values_of(run, values);
+      std::ranges::transform(values, intervals.begin(), [](double value) { return Interval{value, value}; });
+      own[verdicts[place]].add(1, run, intervals);
     }
-  }
+    const std::lock_guard lock(mutex);
+    for (int verdict = 0; verdict < kVerdicts; ++verdict)
+      tallies_[verdict].add(own[verdict].count, own[verdict].first_run, own[verdict].parameters);
+  });
 }
 
 bool Summary::has_failures() const {

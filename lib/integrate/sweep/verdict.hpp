@@ -40,6 +40,8 @@ class Summary {
   struct Tally {
     long long count = 0, first_run = 0;
     std::vector<Interval> parameters;
+
+    void add(long long runs, long long first, std::span<const Interval> intervals);
   };
 
   std::string line(Verdict verdict) const;

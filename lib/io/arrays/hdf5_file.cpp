@@ -5,6 +5,7 @@
 #include "io/arrays/formats.hpp"
 #include "io/hdf5.hpp"
 #include "io/result_info.hpp"
+#include "support/parallel.hpp"
 
 namespace gpusolve {
 namespace {
@@ -133,6 +134,16 @@ std::vector<Content> contents_of(hid_t file) {
   return contents;
 }
 
+// HDF5 itself reads with one thread.
+void read_as_stored(hid_t dataset, haddr_t offset, std::span<std::byte> bytes) {
+  void* handle = nullptr;
+  checked(H5Fget_vfd_handle(Id(H5Iget_file_id(dataset)), H5P_DEFAULT, &handle));
+  in_parallel(std::ssize(bytes), 4 << 20, [&](long long first, long long end) {
+    if (!read_at(*static_cast<int*>(handle), offset + first, bytes.subspan(first, end - first)))
+      throw Refusal("cannot read it: {}", system_error_text());
+  });
+}
+
 DenseArray read_dataset(hid_t dataset, bool last_frame = false) {
   const std::string fault = fault_of(dataset);
   const std::optional<ValueType> type = value_type(dataset);
@@ -154,7 +165,14 @@ DenseArray read_dataset(hid_t dataset, bool last_frame = false) {
   }
   DenseArray array = new_dense(shape, type->number, type->real != nullptr);
   array.is_last_frame = last_frame;
-  checked(H5Dread(dataset, Id(new_memory_type(*type)), in_memory, in_file, H5P_DEFAULT, array.bytes.data()));
+  const Id wanted(new_memory_type(*type));
+  const haddr_t offset = H5Dget_offset(dataset);
+  if (!last_frame && offset != HADDR_UNDEF && H5Tequal(Id(H5Dget_type(dataset)), wanted) > 0 &&
+      H5Dget_storage_size(dataset) == array.bytes.size()) {
+    read_as_stored(dataset, offset, array.bytes);
+  } else {
+    checked(H5Dread(dataset, wanted, in_memory, in_file, H5P_DEFAULT, array.bytes.data()));
+  }
   return array;
 }
 
