@@ -50,8 +50,8 @@ int integrate(const RunOptions& options, const Document& document, const DeviceC
     if (device.is_by_number()) setting.pace.helpers_after_seconds = 0;
     return task.run(selection, destination, setting, console);
   };
-  return deliver(options, options.result_path(document, selection.file_tag()), task.identity(selection), task.inputs().files(),
-                 work);
+  return deliver(options, options.result_path(document, selection.file_tag()), task.identity(selection),
+                 task.inputs().files(), work);
 }
 
 int linsolve(const RunOptions& options, const Document& document, const DeviceChoice& device,

@@ -10,7 +10,8 @@ constexpr int kEntryScalars = kBlock * kBlock * kParts;
 
 // Counted in bytes, this is one addressing mode; GCC would otherwise add up the indices first.
 GS_FN const Cell* displaced(const Cell* cell, long long cells) {
-  return reinterpret_cast<const Cell*>(reinterpret_cast<const char*>(cell) + cells * static_cast<long long>(sizeof(Cell)));
+  return reinterpret_cast<const Cell*>(reinterpret_cast<const char*>(cell) +
+                                       cells * static_cast<long long>(sizeof(Cell)));
 }
 
 // Adds `steps` steps to the sums of this lane's rows. With FromRow, the columns of its i-th row count from
@@ -40,7 +41,8 @@ GS_FN void add_slice_product(CellOf<T> (&sums)[crew::kOwn], const Column* column
         });
       });
       repeat<Steps>([&](int step) GS_INLINE {
-        factors[step] = Whole || step < left ? *displaced(vector + (FromRow ? own : 0), places[step]) : Cell{};
+        factors[step] =
+            Whole || step < left ? *displaced(vector + (FromRow ? own : 0), places[step]) : Cell{};
       });
       repeat<Steps>([&](int step)
                         GS_INLINE { sums[own] = plus_product(sums[own], entries[step], factors[step]); });

@@ -89,8 +89,7 @@ class Cpu : public Device {
     constexpr std::align_val_t kAlignment{128};
     void* const start = operator new(bytes, kAlignment);
     advise_large_pages(start, bytes);
-    return {static_cast<std::byte*>(start),
-            [](std::byte* memory) { operator delete(memory, kAlignment); }};
+    return {static_cast<std::byte*>(start), [](std::byte* memory) { operator delete(memory, kAlignment); }};
   }
 
   void upload(void* to, const void* from, std::size_t bytes) override { std::memcpy(to, from, bytes); }

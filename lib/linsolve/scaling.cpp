@@ -33,7 +33,8 @@ Scaling::Scaling(const Systems& systems, const Slicing& slicing)
         size = std::max(size, size_of_number(value_at(systems.rhs, row, column)));
       const double scale = std::ldexp(1, -exponent_of(size));
       double squared = 0;
-      for (long long row = 0; row < rows; ++row) squared += std::norm(scale * value_at(systems.rhs, row, column));
+      for (long long row = 0; row < rows; ++row)
+        squared += std::norm(scale * value_at(systems.rhs, row, column));
       sizes_[column] = {exponent_of(size), squared};
     }
   });

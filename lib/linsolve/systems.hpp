@@ -19,7 +19,7 @@ inline std::complex<double> value_at(const Columns& array, long long row, long l
 
 struct Systems {
   SparseRows matrix;
-  Columns rhs{}, guess{};  // without "guess" that has no columns
+  Columns rhs{}, guess{};                    // without "guess" that has no columns
   std::vector<std::complex<double>> shifts;  // none without "shift"
   Krylov method = Krylov::kCg;
   bool may_switch = false;  // from CG to BiCGSTAB

@@ -10,7 +10,8 @@ namespace gpusolve {
 // Large pages make the first touch of a large array several times as fast.
 inline void advise_large_pages(void* memory, std::size_t bytes) {
   constexpr std::size_t kLargePage = 2 << 20;
-  if (std::align(kLargePage, kLargePage, memory, bytes) != nullptr) madvise(memory, bytes / kLargePage * kLargePage, MADV_HUGEPAGE);
+  if (std::align(kLargePage, kLargePage, memory, bytes) != nullptr)
+    madvise(memory, bytes / kLargePage * kLargePage, MADV_HUGEPAGE);
 }
 
 template <class T>

@@ -19,7 +19,8 @@ std::future<void> guarded(Campaign& campaign, Work work) {
 Station set_up(Campaign& campaign, Device& device, const std::vector<std::string>& machine_code,
                long long runs) {
   Station station = {device, {}};
-  for (int role = 0; role < kKernelRoles; ++role) station.kernels[role] = device.load(machine_code[role], std::nullopt);
+  for (int role = 0; role < kKernelRoles; ++role)
+    station.kernels[role] = device.load(machine_code[role], std::nullopt);
   campaign.clocks.transfer.time([&] { station.data = DeviceData(*campaign.problem.graph, device); });
   station.capacity = device.capacity();
   station.capacity.memory_bytes = std::min(station.capacity.memory_bytes, campaign.pace.most_memory_bytes);
