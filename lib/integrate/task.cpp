@@ -24,6 +24,16 @@ double runs_covered(const Progress& progress) {
   return covered;
 }
 
+template <class Work>
+auto with_advice(const std::filesystem::path& result, const Work& work) {
+  try {
+    return work();
+  } catch (const Error& error) {
+    throw Error(error.exit_code(), fmt::format("{}. {} is unfinished, and the same command continues it",
+                                               error.what(), result.string()));
+  }
+}
+
 }  // namespace
 
 IntegrateTask::IntegrateTask(const Document& document)
@@ -79,14 +89,10 @@ Outcome IntegrateTask::run(const Selection& selection, const Destination& destin
     return info;
   };
   Ledger ledger(file, checkpoint, info_now);
-  try {
+  const Summary summary = with_advice(destination.path, [&] {
     run_sweep(campaign, setting.devices, machine_code, ledger, console);
-  } catch (const Error& error) {
-    throw Error(error.exit_code(), fmt::format("{}. {} is unfinished, and the same command continues it",
-                                               error.what(), destination.path.string()));
-  }
-
-  const Summary summary(problem_, selection, queue.verdicts());
+    return Summary(problem_, selection, queue.verdicts());
+  });
   const long long steps = StoredSteps(file, runs).sum();
   ResultInfo info = info_now();
   info.timing.steps = steps;

@@ -60,27 +60,34 @@ void begin_endless(const Workspace& space) {
 
 TEST_SUITE_BEGIN("campaigns");
 
-TEST_CASE("a signal saves the runs under way, and the same command continues them") {
-  const Workspace space;
-  stretch(space, chaotic_job(5), 2.5);
+TEST_CASE("a signal saves the runs under way, and the same command continues them to the same bits") {
+  constexpr double kSampleTime = 250;
+  const Workspace space(chaotic_job(5).with({"parameters.T=5e6", "time.samples=20001"}));
   double reached = 0;
   for (const int signal : {SIGINT, SIGTERM, SIGUSR1}) {
     Child child(space, "$G job.json --force --checkpoint 0.1");
-    wait_until([&] { return least_reached(space) > reached; });
+    wait_until([&] { return least_reached(space) > reached + kSampleTime; });
     child.send(signal);
     child.send(signal);
     REQUIRE(child.wait() == 128 + signal);
     CHECK_CONTAINS(space.read(".log"), "the same command continues it");
     if (reached > 0) CHECK_CONTAINS(space.read(".log"), "0 of 5 runs are finished, and 5 under way");
     reached = least_reached(space);
-    const Result unfinished(space.path("job.h5"));
-    CHECK(unfinished.statuses() == Values(5, 5));
-    CHECK(unfinished["info/finished"](0) == 0);
-    CHECK(unfinished["a"](4) == 1.2);
   }
+  const Result unfinished(space.path("job.h5"));
+  CHECK(unfinished.statuses() == Values(5, 5));
+  CHECK(unfinished["info/finished"](0) == 0);
+  CHECK(unfinished["a"](4) == 1.2);
   CHECK(space.shell("$G job.json --set seed=1").code == 2);
-  CHECK(space.shell("$G job.json --threads 1").code == 0);
-  check_whole(space);
+
+  const int samples = static_cast<int>(reached / kSampleTime);
+  const Result unbroken =
+      solve(chaotic_job(5).with({fmt::format("parameters.T={}", samples * kSampleTime), "time.frames=1",
+                                 fmt::format("time.samples={}", samples + 1)}));
+  for (int run = 0; run < 5; ++run) {
+    for (int sample = 0; sample <= samples; ++sample)
+      CHECK(unfinished["e"](sample, run) == unbroken["e"](sample, run));
+  }
 }
 
 TEST_CASE("kills at random moments change no bit") {

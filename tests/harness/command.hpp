@@ -27,7 +27,7 @@ class Workspace {
   // In a script, $G is the program on the device under test, and $FAULTY sets it up with file_faults.cpp.
   std::string prologue() const {
     return fmt::format(
-        R"(cd '{}' && G="$GPUSOLVE --device {}" && FAULTY="LD_PRELOAD=${{GPUSOLVE%/*}}/libfile_faults.so")",
+        R"(cd '{}' && export LC_ALL=C && G="$GPUSOLVE --device {}" && FAULTY="LD_PRELOAD=${{GPUSOLVE%/*}}/libfile_faults.so")",
         folder_.path().string(), device_name());
   }
 
