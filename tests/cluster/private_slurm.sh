@@ -19,6 +19,8 @@ start_slurm() {
   (umask 077 && head -c 128 /dev/urandom >"$site/munge.key")
   export SLURM_CONF=$site/slurm.conf
   echo "NodeName=localhost Name=gpu File=$gpu_file" >"$site/gres.conf"
+  # No cgroup is used, but the plugin for version 2 would still ask systemd for one.
+  echo CgroupPlugin=cgroup/v1 >"$site/cgroup.conf"
   cat >"$SLURM_CONF" <<END
 ClusterName=test
 SlurmctldHost=localhost(127.0.0.1)

@@ -17,6 +17,15 @@ constexpr double kNotableIdleShare = 0.1;
 // What suspending and resuming cost, less what another worker's kernels hide.
 constexpr double kRegroupSeconds = 2e-4, kRegroupSecondsARun = 2e-7, kRegroupSecondsAByte = 1e-10;
 
+// A step of a few runs takes nearly as long as one of all that the device can hold. Many fields leave the
+// registers, and cost more each.
+double first_guess(const Campaign& campaign, const Station& station) {
+  const double load = 1.0 * station.kernels[kAdvance]->groups_at_once() * campaign.plan.runs_per_group();
+  const double fields = campaign.problem.fields();
+  return load * campaign.problem.grid.points * fields * std::max(fields, 2.0) /
+         station.capacity.point_steps_per_second;
+}
+
 }  // namespace
 
 Pacer::Pacer(const Campaign& campaign, const Station& station)
@@ -26,9 +35,7 @@ Pacer::Pacer(const Campaign& campaign, const Station& station)
       fewest_useful_groups_(
           std::min(groups_at_once_ / std::min(station.capacity.streams, 2),
                    static_cast<double>(tiling_.batch_runs) / campaign.plan.runs_per_group())),
-      seconds_a_step_(
-          2 * std::min<double>(groups_at_once_ * campaign.plan.runs_per_group(), tiling_.batch_runs) *
-          campaign.problem.grid.points * campaign.problem.fields() / station.capacity.point_steps_per_second),
+      seconds_a_step_(first_guess(campaign, station)),
       regroup_seconds_a_run_(kRegroupSecondsARun +
                              kRegroupSecondsAByte * suspended_bytes(campaign.problem, campaign.plan)),
       expects_thinning_(campaign.problem.stop_when.has_value()) {}

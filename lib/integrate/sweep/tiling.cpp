@@ -46,7 +46,8 @@ Tiling tile(const Problem& problem, const Program& program, const Plan& plan, lo
   const long long group = plan.runs_per_group();
   const long long groups = divide_up(runs, group);
   Tiling tiling{};
-  tiling.workers = groups > groups_at_once && plan.blocks == 1 ? capacity.streams : 1;
+  // Two loads are quickest in one launch.
+  tiling.workers = groups > 2 * groups_at_once && plan.blocks == 1 ? capacity.streams : 1;
   const std::size_t share = capacity.memory_bytes / tiling.workers / kShares;
   tiling.field_bytes = static_cast<std::size_t>(plan.slots()) * problem.scalar_bytes();
   tiling.state_bytes = problem.fields() * tiling.field_bytes;
