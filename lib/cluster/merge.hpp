@@ -12,7 +12,7 @@ inline Identity identity_of(const ShardSet& set) {
   return {first.job, "", first.inputs};
 }
 
-// No more than two buffers of `buffer_bytes` are held.
+// No more than three buffers of `buffer_bytes` are held.
 Outcome merge(const ShardSet& set, const Destination& destination, Console& console,
               std::size_t buffer_bytes = 16 << 20);
 

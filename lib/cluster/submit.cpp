@@ -101,7 +101,8 @@ void freeze(const Submission& submission, const Survey& found) {
   fs::create_directory(folder);
   for (const fs::path& path : found.outdated) {
     const OutputLock lock(path);
-    for (const char* suffix : {"", ".checkpoint", ".checkpoint.new"}) fs::remove(path.string() + suffix);
+    for (const char* suffix : {"", kCheckpointSuffix, kCheckpointDraftSuffix})
+      fs::remove(path.string() + suffix);
   }
   for (const long long number : found.unfinished) fs::remove(folder / fmt::format("shard-{}.kills", number));
   if (!found.is_frozen) freeze_inputs(submission);

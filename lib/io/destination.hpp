@@ -10,6 +10,10 @@
 
 namespace gpusolve {
 
+// Beside an unfinished result.
+constexpr const char* kCheckpointSuffix = ".checkpoint";
+constexpr const char* kCheckpointDraftSuffix = ".checkpoint.new";
+
 // Refuses a path that cannot be written, or that is one of `others`. `role` names the file in messages.
 void check_writable(const std::filesystem::path& path, std::string_view role,
                     const std::vector<std::filesystem::path>& others);

@@ -9,12 +9,12 @@ namespace {
 
 constexpr long long kLargestSeed = 1LL << 53;
 
+}  // namespace
+
 unsigned long long read_seed(const Entry& job, Scope& scope) {
   const std::optional<Entry> seed = job.find("seed");
   return seed ? seed->whole_number(scope, 0, kLargestSeed) : 0;
 }
-
-}  // namespace
 
 ParameterReader::ParameterReader(Entry job, Inputs& inputs, Scope& scope)
     : job_(std::move(job)), inputs_(inputs), scope_(scope), names_(job_.keys_in("parameters")) {

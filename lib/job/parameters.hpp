@@ -11,6 +11,8 @@ struct Named {
   Quantity value;
 };
 
+unsigned long long read_seed(const Entry& job, Scope& scope);
+
 class ParameterReader {
  public:
   // Declares the names. The scope reads each one through this object when it is first used.

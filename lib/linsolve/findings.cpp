@@ -23,10 +23,6 @@ std::vector<double> shape_of(const Systems& systems) {
   return sides > 1 ? std::vector{sides, shifts} : std::vector{shifts, 1.0};
 }
 
-bool has_complex_shift(const Systems& systems) {
-  return std::ranges::any_of(systems.shifts, [](std::complex<double> shift) { return shift.imag() != 0; });
-}
-
 void write_histories(ResultFile& file, std::span<const Solved> solved) {
   std::size_t longest = 0;
   for (const Solved& system : solved) longest = std::max(longest, system.resvec.size());
@@ -63,7 +59,7 @@ std::vector<Variable> solution_variables(const Systems& systems) {
   std::vector<Variable> variables = shape_variables(shape_of(systems), false);
   for (const auto& [name, value] : kColumns) variables.push_back({name, {systems.count(), 1}});
   if (!systems.shifts.empty())
-    variables.push_back({"shift", {systems.count(), 1}, Element::kDouble, has_complex_shift(systems)});
+    variables.push_back({"shift", {systems.count(), 1}, Element::kDouble, systems.has_complex_shift()});
   variables.push_back({"x",
                        {systems.matrix.unknowns(), systems.count()},
                        systems.single ? Element::kSingle : Element::kDouble,
@@ -79,7 +75,7 @@ void write_findings(ResultFile& file, const Systems& systems, std::span<const So
     file.write(name, column);
   }
   if (!systems.shifts.empty()) {
-    const bool complex = has_complex_shift(systems);
+    const bool complex = systems.has_complex_shift();
     column.clear();
     for (long long system = 0; system < systems.count(); ++system) {
       column.push_back(systems.shift_of(system).real());

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "equation/random_numbers.hpp"
-#include "job/series.hpp"
+#include "job/parameters.hpp"
 #include "linsolve/mirror.hpp"
 
 namespace gpusolve {
@@ -89,12 +89,9 @@ std::vector<std::complex<double>> read_shifts(const Entry& job, long long most, 
     for (long long n = 0; n < count; ++n) shifts.emplace_back(value(n));
   };
   if (entry.is_object() && !names_file(entry)) {
-    const std::optional<Entry> seed = job.find("seed");
-    const Series series =
-        entry.find("uniform")
-            ? read_random_series(entry, scope, seed ? seed->whole_number(scope, 0, 1LL << 53) : 0,
-                                 stream_of("shift"))
-            : read_series(entry, scope);
+    const Series series = entry.find("uniform")
+                              ? read_random_series(entry, scope, read_seed(job, scope), stream_of("shift"))
+                              : read_series(entry, scope);
     fill(series.count, series.value);
   } else {
     const Columns values = read_values(entry, inputs, scope);
@@ -119,6 +116,10 @@ void read_tolerance(const Entry& job, Systems& systems, Scope& scope) {
 }
 
 }  // namespace
+
+bool Systems::has_complex_shift() const {
+  return std::ranges::any_of(shifts, [](std::complex<double> shift) { return shift.imag() != 0; });
+}
 
 Systems read_systems(const Entry& job, Inputs& inputs) {
   job.allow_keys({"task", "output", "description", "$schema", "matrix", "rhs", "guess", "method",
@@ -154,8 +155,7 @@ Systems read_systems(const Entry& job, Inputs& inputs) {
                       "of the {} systems",
                       count, systems.rhs.columns, systems.count()));
   }
-  const bool complex_shift =
-      std::ranges::any_of(systems.shifts, [](std::complex<double> shift) { return shift.imag() != 0; });
+  const bool complex_shift = systems.has_complex_shift();
   systems.complex =
       systems.matrix.complex || systems.rhs.is_complex() || systems.guess.is_complex() || complex_shift;
   systems.may_switch =

@@ -32,6 +32,7 @@ struct Systems {
   std::complex<double> shift_of(long long system) const {
     return shifts.empty() ? 0 : shifts[system / rhs.columns];
   }
+  bool has_complex_shift() const;
   int scalar_bytes() const { return single ? 4 : 8; }
   int parts() const { return complex ? 2 : 1; }
   // The numbers of one row of blocks in a vector.

@@ -7,6 +7,7 @@
 
 #include "device/headers.hpp"
 #include "integrate/sweep/state_mover.hpp"
+#include "io/destination.hpp"
 #include "support/checksum.hpp"
 
 namespace gpusolve {
@@ -55,8 +56,8 @@ bool is_whole(const fs::path& path) {
 
 Checkpoint::Checkpoint(const fs::path& result, const Identity& identity, const Problem& problem,
                        const Plan& plan)
-    : path_(result.string() + ".checkpoint"),
-      draft_path_(path_.string() + ".new"),
+    : path_(result.string() + kCheckpointSuffix),
+      draft_path_(result.string() + kCheckpointDraftSuffix),
       head_{checksum(identity.text()), layout_of(plan), suspended_bytes(problem, plan), 0} {}
 
 void Checkpoint::fail() const {
